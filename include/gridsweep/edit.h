@@ -1,0 +1,48 @@
+/* Changing terrain and placing obstacles. */
+#ifndef GRIDSWEEP_EDIT_H
+#define GRIDSWEEP_EDIT_H
+
+#include "map.h"
+
+#define GS_MAX_OBSTACLES (1 << 18)
+#define GS_MAX_OBSTACLES_NEARBY 8192 /* that reach into one aligned block of 64 x 64 tiles */
+
+/* A rectangle that lies over the terrain. Obstacles may overlap. */
+typedef struct gs_obstacle {
+    gs_rect rect;
+    gs_layers blocks;
+    char id[GS_MAX_NAME + 1];
+    uint8_t reserved[13];
+} gs_obstacle;
+
+typedef enum gs_edit_op {
+    GS_EDIT_FILL,  /* sets the terrain of `rect`: its layers, its height or both */
+    GS_EDIT_PLACE, /* puts obstacle `id` on `rect`, moving it if it exists */
+    GS_EDIT_REMOVE /* takes obstacle `id` away, if it exists */
+} gs_edit_op;
+
+typedef struct gs_edit {
+    gs_edit_op op;
+    gs_rect rect;
+    bool sets_blocks; /* if not, a fill keeps each tile's layers and an obstacle blocks them all */
+    bool sets_height; /* fill only */
+    gs_layers blocks;
+    int32_t height; /* in 1/GS_ONE units */
+    const char *id;
+    uint64_t reserved[2];
+} gs_edit;
+
+/* Makes the map that results from applying `edits` in order, at a cost that follows their area and
+ * not the map's. `map` itself stays as it is, so a failure changes nothing; `*failed`, if given, is
+ * then the index of the edit at fault. The caller owns one reference to `*edited`. */
+GS_API gs_status gs_map_edit(const gs_map *map, const gs_edit *edits, size_t count,
+                             const gs_map **edited, size_t *failed);
+
+/* Obstacles are valid while the map is. */
+GS_API size_t gs_map_obstacle_count(const gs_map *map);
+/* NULL if there is none of that id. */
+GS_API const gs_obstacle *gs_map_find_obstacle(const gs_map *map, const char *id);
+/* Fills gs_map_obstacle_count entries, ordered by id as strcmp orders them. */
+GS_API void gs_map_list_obstacles(const gs_map *map, const gs_obstacle **obstacles);
+
+#endif

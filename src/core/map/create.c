@@ -1,0 +1,166 @@
+/* Building a map from arrays of tiles. */
+#include <string.h>
+
+#include "core/map/hash.h"
+#include "core/map/obstacles.h"
+#include "core/map/skip.h"
+#include "core/map/write.h"
+
+static gs_map_def with_defaults(const gs_map_def *given) {
+    gs_map_def def = *given;
+    if (def.tile_size.x == 0 && def.tile_size.y == 0)
+        def.tile_size = (gs_vec2){1, 1};
+    /* Adding zero turns -0 into 0, which would otherwise hash differently. */
+    def.origin = (gs_vec2){def.origin.x + 0.0, def.origin.y + 0.0};
+    if (def.layer_count == 0) {
+        def.layer_count = 2;
+        def.layer_names[0] = "ground";
+        def.layer_names[1] = "sight";
+    }
+    return def;
+}
+
+static gs_status check_axis(double tile_size, double origin) {
+    if (!(tile_size >= GS_MIN_TILE_SIZE && tile_size <= GS_MAX_TILE_SIZE))
+        return GS_ERROR_TILE_SIZE;
+    return fabs(origin / tile_size) <= GS_MAX_ORIGIN ? GS_OK : GS_ERROR_ORIGIN;
+}
+
+gs_status gs_map_def_check(const gs_map_def *def) {
+    if (!def)
+        return GS_ERROR_ARGUMENT;
+    gs_map_def full = with_defaults(def);
+    if (full.width < 1 || full.height < 1 || full.width > GS_MAX_SIDE ||
+        full.height > GS_MAX_SIDE || full.width * full.height > GS_MAX_TILES)
+        return GS_ERROR_MAP_SIZE;
+    if (full.layer_count < 1 || full.layer_count > GS_MAX_LAYERS)
+        return GS_ERROR_LAYER;
+    for (int i = 0; i < full.layer_count; i++) {
+        if (!gs_name_is_valid(full.layer_names[i]))
+            return GS_ERROR_NAME;
+        for (int k = 0; k < i; k++)
+            if (strcmp(full.layer_names[i], full.layer_names[k]) == 0)
+                return GS_ERROR_LAYER;
+    }
+    gs_status status = check_axis(full.tile_size.x, full.origin.x);
+    return status != GS_OK ? status : check_axis(full.tile_size.y, full.origin.y);
+}
+
+static uint64_t hash_shape(const gs_map_def *def) {
+    uint64_t hash = gs_hash_pair(def->outside_open, def->width, def->height);
+    const double frame[] = {def->tile_size.x, def->tile_size.y, def->origin.x, def->origin.y};
+    for (size_t i = 0; i < sizeof frame / sizeof *frame; i++) {
+        uint64_t bits;
+        memcpy(&bits, &frame[i], sizeof bits);
+        hash = gs_hash_mix(hash, bits);
+    }
+    for (int i = 0; i < def->layer_count; i++)
+        hash = gs_hash_text(hash, def->layer_names[i]);
+    return hash;
+}
+
+static void set_shape(gs_map *map, const gs_map_def *def) {
+    map->def = with_defaults(def);
+    map->step = (gs_vec2){map->def.tile_size.x / GS_ONE, map->def.tile_size.y / GS_ONE};
+    map->shape_hash = hash_shape(&map->def);
+    gs_plane empty = {NULL, (def->width + GS_PAGE_MASK) >> GS_PAGE_BITS,
+                      (def->height + GS_PAGE_MASK) >> GS_PAGE_BITS};
+    for (int i = 0; i < GS_MAX_LAYERS; i++) {
+        const char *name = i < map->def.layer_count ? map->def.layer_names[i] : NULL;
+        map->def.layer_names[i] = name ? memcpy(map->names[i], name, strlen(name) + 1) : NULL;
+        map->layers[i].pages = empty;
+    }
+    map->heights = map->obstacles_by_place = empty;
+    map->obstacles_by_id = (gs_plane){NULL, GS_ID_BUCKET_SIDE, GS_ID_BUCKET_SIDE};
+}
+
+/* Points every slot at one open page, so that wide open ground never gets pages of its own. */
+static bool start_open(gs_map *map, gs_layer *layer) {
+    gs_layer_page *open = gs_plane_write(&layer->pages, &map->allocator, 0, 0, sizeof *open);
+    if (!open)
+        return false;
+    memset(open->skip, 0xff, sizeof open->skip);
+    for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);)
+        if (!gs_plane_set(&layer->pages, &map->allocator, p.column, p.row, open))
+            return false;
+    return true;
+}
+
+static bool build_layer(gs_map *map, int index, const gs_layers *tiles) {
+    gs_layer *layer = &map->layers[index];
+    if (!start_open(map, layer))
+        return false;
+    for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);) {
+        gs_page_bits bits = {0};
+        memset(bits.rows, 0xff, sizeof bits.rows);
+        for (int32_t y = 0; y < p.part.height; y++) {
+            int32_t first = (p.part.y + y) * map->def.width + p.part.x;
+            uint64_t word = 0;
+            for (int32_t x = 0; tiles && x < p.part.width; x++)
+                word |= (uint64_t)(tiles[first + x] >> index & 1) << x;
+            bits.terrain[y] = word;
+            bits.rows[y] = word | ~gs_span_bits(0, p.part.width);
+        }
+        if (!gs_write_bits(map, layer, p.column, p.row, &bits))
+            return false;
+        int32_t overhang = GS_PAGE_TILES - p.part.width * p.part.height;
+        layer->blocked_count -= overhang;
+    }
+    return gs_skip_build(map, layer);
+}
+
+/* The first layer that has the same tiles as layer `index`, which may be itself. */
+static int first_alike(const gs_map *map, int index, const gs_layers *tiles) {
+    gs_layers differing = 0;
+    int32_t count = tiles && index > 0 ? map->def.width * map->def.height : 0;
+    for (int32_t i = 0; i < count; i++)
+        differing |= (gs_layers)(tiles[i] ^ -(tiles[i] >> index & 1));
+    return __builtin_ctz(~(unsigned)differing);
+}
+
+static gs_status build_heights(gs_map *map, const int32_t *heights) {
+    int32_t width = map->def.width;
+    for (int32_t i = 0; i < width * map->def.height; i++)
+        if (!gs_steps_in_range(heights[i]))
+            return GS_ERROR_COORDINATE;
+    for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);)
+        for (int32_t y = p.part.y; y < p.part.y + p.part.height; y++)
+            if (!gs_write_heights(map, p.part.x, y, &heights[y * width + p.part.x], p.part.width))
+                return GS_ERROR_MEMORY;
+    return GS_OK;
+}
+
+static gs_status build(gs_map *map, const gs_layers *tiles, const int32_t *heights) {
+    for (int i = 0; i < map->def.layer_count; i++) {
+        int alike = first_alike(map, i, tiles);
+        if (alike < i)
+            gs_layer_share(map, i, alike);
+        else if (!build_layer(map, i, tiles))
+            return GS_ERROR_MEMORY;
+    }
+    return heights ? build_heights(map, heights) : GS_OK;
+}
+
+gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles, const int32_t *heights,
+                        const gs_allocator *allocator, const gs_map **map) {
+    if (!def || !map)
+        return GS_ERROR_ARGUMENT;
+    gs_status status = gs_map_def_check(def);
+    if (status != GS_OK)
+        return status;
+    gs_map *built = gs_allocate(allocator, sizeof *built);
+    if (!built)
+        return GS_ERROR_MEMORY;
+    memset(built, 0, sizeof *built);
+    atomic_init(&built->references, 1);
+    if (allocator)
+        built->allocator = *allocator;
+    set_shape(built, def);
+
+    status = build(built, tiles, heights);
+    if (status == GS_OK)
+        *map = built;
+    else
+        gs_map_release(built);
+    return status;
+}

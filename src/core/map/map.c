@@ -1,0 +1,144 @@
+/* A map's lifetime, and what can be read from it. */
+#include "core/map/map.h"
+
+#include <string.h>
+
+#include "core/map/hash.h"
+
+gs_map *gs_map_fork(const gs_map *map) {
+    gs_map *fork = gs_allocate(&map->allocator, sizeof *fork);
+    if (!fork)
+        return NULL;
+    memcpy(fork, map, offsetof(gs_map, references));
+    atomic_init(&fork->references, 1);
+    for (int i = 0; i < map->def.layer_count; i++) {
+        fork->def.layer_names[i] = fork->names[i];
+        fork->layers[i].pages = gs_plane_share(&map->layers[i].pages);
+    }
+    fork->heights = gs_plane_share(&map->heights);
+    fork->obstacles_by_place = gs_plane_share(&map->obstacles_by_place);
+    fork->obstacles_by_id = gs_plane_share(&map->obstacles_by_id);
+    return fork;
+}
+
+const gs_map *gs_map_retain(const gs_map *map) {
+    if (map)
+        atomic_fetch_add_explicit(&((gs_map *)map)->references, 1, memory_order_relaxed);
+    return map;
+}
+
+void gs_map_release(const gs_map *map) {
+    gs_map *owned = (gs_map *)map;
+    if (!owned || atomic_fetch_sub_explicit(&owned->references, 1, memory_order_acq_rel) != 1)
+        return;
+    gs_allocator allocator = owned->allocator;
+    for (int i = 0; i < owned->def.layer_count; i++)
+        gs_plane_release(&owned->layers[i].pages, &allocator);
+    gs_plane_release(&owned->heights, &allocator);
+    gs_plane_release(&owned->obstacles_by_place, &allocator);
+    gs_plane_release(&owned->obstacles_by_id, &allocator);
+    gs_release(&allocator, owned, sizeof *owned);
+}
+
+const gs_map_def *gs_map_describe(const gs_map *map) {
+    return map ? &map->def : NULL;
+}
+
+int gs_map_find_layer(const gs_map *map, const char *name) {
+    for (int i = 0; map && name && i < map->def.layer_count; i++)
+        if (strcmp(map->names[i], name) == 0)
+            return i;
+    return -1;
+}
+
+int64_t gs_map_blocked_count(const gs_map *map, int layer) {
+    return map && layer >= 0 && layer < map->def.layer_count ? map->layers[layer].blocked_count : 0;
+}
+
+uint64_t gs_map_checksum(const gs_map *map) {
+    if (!map)
+        return 0;
+    uint64_t hash = map->shape_hash;
+    for (int i = 0; i < map->def.layer_count; i++)
+        hash = gs_hash_mix(hash, map->layers[i].terrain_hash);
+    return gs_hash_mix(gs_hash_mix(hash, map->height_hash), map->obstacle_hash);
+}
+
+bool gs_map_has_heights(const gs_map *map) {
+    return map && map->raised_count > 0;
+}
+
+gs_status gs_map_check_rect(const gs_map *map, gs_rect rect) {
+    if (gs_rect_is_empty(rect))
+        return GS_ERROR_SIZE;
+    if (rect.x < 0 || rect.y < 0 || rect.width > map->def.width - rect.x ||
+        rect.height > map->def.height - rect.y)
+        return GS_ERROR_OFF_MAP;
+    return GS_OK;
+}
+
+static gs_status read_layers(const gs_map *map, gs_rect rect, bool terrain_only, gs_layers *tiles) {
+    gs_status status = map && tiles ? gs_map_check_rect(map, rect) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    memset(tiles, 0, (size_t)rect.width * (size_t)rect.height * sizeof *tiles);
+    for (gs_parts p = gs_parts_of(rect); gs_parts_next(&p);) {
+        uint64_t span = gs_span_bits(p.part.x, p.part.width);
+        for (int layer = 0; layer < map->def.layer_count; layer++) {
+            const gs_layer_page *page = gs_layer_page_at(&map->layers[layer], p.part.x, p.part.y);
+            const uint64_t *words = terrain_only ? page->terrain : page->rows;
+            for (int32_t y = p.part.y; y < p.part.y + p.part.height; y++) {
+                int32_t first = (y - rect.y) * rect.width + p.column * GS_PAGE_SIDE - rect.x;
+                for (uint64_t bits = words[y & GS_PAGE_MASK] & span; bits; bits &= bits - 1)
+                    tiles[first + __builtin_ctzll(bits)] |= (gs_layers)(1U << layer);
+            }
+        }
+    }
+    return GS_OK;
+}
+
+gs_status gs_map_read_terrain(const gs_map *map, gs_rect rect, gs_layers *tiles) {
+    return read_layers(map, rect, true, tiles);
+}
+
+gs_status gs_map_read_blocking(const gs_map *map, gs_rect rect, gs_layers *tiles) {
+    return read_layers(map, rect, false, tiles);
+}
+
+gs_status gs_map_read_heights(const gs_map *map, gs_rect rect, int32_t *heights) {
+    gs_status status = map && heights ? gs_map_check_rect(map, rect) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
+        for (int32_t x = rect.x; x < rect.x + rect.width; x++)
+            *heights++ = gs_map_height(map, x, y);
+    return GS_OK;
+}
+
+gs_status gs_map_snap(const gs_map *map, gs_vec2 world, gs_point *point) {
+    if (!map || !point)
+        return GS_ERROR_ARGUMENT;
+    gs_point snapped;
+    if (!gs_snap_steps(world.x, map->def.origin.x, map->step.x, &snapped.x) ||
+        !gs_snap_steps(world.y, map->def.origin.y, map->step.y, &snapped.y))
+        return GS_ERROR_COORDINATE;
+    *point = snapped;
+    return GS_OK;
+}
+
+gs_vec2 gs_map_world(const gs_map *map, gs_point point) {
+    if (!map)
+        return (gs_vec2){NAN, NAN};
+    return (gs_vec2){map->def.origin.x + point.x * map->step.x,
+                     map->def.origin.y + point.y * map->step.y};
+}
+
+gs_status gs_tile_centre(gs_tile tile, gs_point *point) {
+    if (!point)
+        return GS_ERROR_ARGUMENT;
+    int64_t x = (int64_t)tile.x * GS_ONE + GS_ONE / 2, y = (int64_t)tile.y * GS_ONE + GS_ONE / 2;
+    if (!gs_steps_in_range(x) || !gs_steps_in_range(y))
+        return GS_ERROR_COORDINATE;
+    *point = (gs_point){(int32_t)x, (int32_t)y};
+    return GS_OK;
+}

@@ -1,0 +1,104 @@
+/* The inside of a map, and how queries read it. */
+#ifndef GS_CORE_MAP_H
+#define GS_CORE_MAP_H
+
+#include <gridsweep/map.h>
+
+#include <stdatomic.h>
+
+#include "core/map/plane.h"
+
+/* 64 x 64 tiles of one layer. Where a page overhangs the map, `rows` and `columns` hold ones. */
+typedef struct gs_layer_page {
+    uint16_t skip[GS_PAGE_TILES];   /* see skip.h */
+    uint64_t rows[GS_PAGE_SIDE];    /* bit x of rows[y]: terrain or an obstacle blocks the tile */
+    uint64_t columns[GS_PAGE_SIDE]; /* the same, transposed */
+    uint64_t terrain[GS_PAGE_SIDE]; /* as `rows`, without obstacles or overhang */
+} gs_layer_page;
+
+typedef struct gs_layer {
+    gs_plane pages; /* of gs_layer_page, none missing; layers that are alike share them */
+    int64_t blocked_count;
+    uint64_t terrain_hash;
+} gs_layer;
+
+typedef struct gs_height_page {
+    int32_t heights[GS_PAGE_TILES];
+    int32_t ceiling; /* no tile of the page is higher; after edits, perhaps none is as high */
+} gs_height_page;
+
+struct gs_map {
+    gs_map_def def;
+    gs_vec2 step; /* the world size of 1/GS_ONE of a tile */
+    gs_layer layers[GS_MAX_LAYERS];
+
+    gs_plane heights;       /* of gs_height_page; a missing page is all zero */
+    int32_t height_ceiling; /* as a page's, for the whole map */
+    int64_t raised_count;   /* tiles whose height is not zero */
+    uint64_t height_hash;
+
+    gs_plane obstacles_by_place, obstacles_by_id; /* see obstacles.h */
+    size_t obstacle_count;
+    uint64_t obstacle_hash;
+
+    uint64_t shape_hash;
+    gs_allocator allocator;
+    char names[GS_MAX_LAYERS][GS_MAX_NAME + 1];
+    atomic_size_t references; /* last, away from the cache lines that queries read */
+};
+
+/* A map that shares everything with `map` and may be written until it is handed out. */
+gs_map *gs_map_fork(const gs_map *map);
+
+static inline gs_rect gs_map_bounds(const gs_map *map) {
+    return (gs_rect){0, 0, map->def.width, map->def.height};
+}
+
+static inline bool gs_map_contains(const gs_map *map, int32_t x, int32_t y) {
+    return gs_rect_contains(gs_map_bounds(map), x, y);
+}
+
+static inline gs_layers gs_map_all_layers(const gs_map *map) {
+    return (gs_layers)((1U << map->def.layer_count) - 1);
+}
+
+/* GS_OK if `rect` has tiles and all of them are in the map. */
+gs_status gs_map_check_rect(const gs_map *map, gs_rect rect);
+
+/* The page of a tile that is in the map. */
+static inline const gs_layer_page *gs_layer_page_at(const gs_layer *layer, int32_t x, int32_t y) {
+    return layer->pages.rows[y >> GS_PAGE_BITS][x >> GS_PAGE_BITS];
+}
+
+/* Whether terrain or an obstacle blocks a tile that is in the map. */
+static inline bool gs_layer_blocks(const gs_layer *layer, int32_t x, int32_t y) {
+    return gs_layer_page_at(layer, x, y)->rows[y & GS_PAGE_MASK] >> (x & GS_PAGE_MASK) & 1;
+}
+
+/* Row `y` of the pages in column `column`; both may be anywhere. Beyond the map it is all ones. */
+static inline uint64_t gs_layer_word(const gs_layer *layer, int32_t column, int32_t y) {
+    if ((uint32_t)column >= (uint32_t)layer->pages.width ||
+        (uint32_t)(y >> GS_PAGE_BITS) >= (uint32_t)layer->pages.height)
+        return UINT64_MAX;
+    return gs_layer_page_at(layer, column * GS_PAGE_SIDE, y)->rows[y & GS_PAGE_MASK];
+}
+
+/* Bit n tells whether tile (x + n, y) blocks or is beyond the map. */
+static inline uint64_t gs_layer_bits(const gs_layer *layer, int32_t x, int32_t y) {
+    int32_t column = x >> GS_PAGE_BITS, shift = x & GS_PAGE_MASK;
+    uint64_t bits = gs_layer_word(layer, column, y) >> shift;
+    return shift ? bits | gs_layer_word(layer, column + 1, y) << (GS_PAGE_SIDE - shift) : bits;
+}
+
+/* The bits of a page's word for `count` tiles, 1 to 64, from tile `x` on. */
+static inline uint64_t gs_span_bits(int32_t x, int32_t count) {
+    return UINT64_MAX >> (GS_PAGE_SIDE - count) << (x & GS_PAGE_MASK);
+}
+
+/* The height of a tile that is in the map. */
+static inline int32_t gs_map_height(const gs_map *map, int32_t x, int32_t y) {
+    const gs_height_page *page = gs_plane_page(&map->heights, x >> GS_PAGE_BITS, y >> GS_PAGE_BITS);
+    return page ? page->heights[gs_page_cell(x, y)] : 0;
+}
+
+#endif

@@ -1,0 +1,111 @@
+#include "core/map/plane.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* Precedes every root, row and page. */
+typedef struct node_header {
+    alignas(max_align_t) atomic_size_t references;
+    size_t size;
+} node_header;
+
+/* The number of pointer levels under a node. */
+enum {
+    DEPTH_PAGE,
+    DEPTH_ROW,
+    DEPTH_ROOT
+};
+
+static node_header *header_of(const void *node) {
+    return (node_header *)node - 1;
+}
+
+size_t gs_page_size(const void *page) {
+    return page ? header_of(page)->size : 0;
+}
+
+static void *node_retain(const void *node) {
+    if (node)
+        atomic_fetch_add_explicit(&header_of(node)->references, 1, memory_order_relaxed);
+    return (void *)node;
+}
+
+static void node_release(void *node, int depth, const gs_allocator *allocator) {
+    if (!node)
+        return;
+    node_header *header = header_of(node);
+    if (atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
+        return;
+    if (depth > DEPTH_PAGE)
+        for (size_t i = 0; i < header->size / sizeof(void *); i++)
+            node_release(((void **)node)[i], depth - 1, allocator);
+    gs_release(allocator, header, sizeof *header + header->size);
+}
+
+/* Trades a reference to `node` for an unshared node of `size` bytes. On NULL it is kept. */
+static void *node_unshare(void *node, size_t size, int depth, const gs_allocator *allocator) {
+    size_t old_size = gs_page_size(node);
+    if (node && old_size == size &&
+        atomic_load_explicit(&header_of(node)->references, memory_order_acquire) == 1)
+        return node;
+
+    node_header *header = gs_allocate(allocator, sizeof *header + size);
+    if (!header)
+        return NULL;
+    atomic_init(&header->references, 1);
+    header->size = size;
+    void *copy = header + 1;
+    size_t kept = old_size < size ? old_size : size;
+    if (node)
+        memcpy(copy, node, kept);
+    memset((char *)copy + kept, 0, size - kept);
+    if (depth > DEPTH_PAGE)
+        for (size_t i = 0; i < kept / sizeof(void *); i++)
+            node_retain(((void **)copy)[i]);
+    node_release(node, depth, allocator);
+    return copy;
+}
+
+static void **unshared_row(gs_plane *plane, const gs_allocator *allocator, int32_t row) {
+    void ***rows =
+        node_unshare(plane->rows, (size_t)plane->height * sizeof(void *), DEPTH_ROOT, allocator);
+    if (!rows)
+        return NULL;
+    plane->rows = rows;
+    void **pages =
+        node_unshare(rows[row], (size_t)plane->width * sizeof(void *), DEPTH_ROW, allocator);
+    if (pages)
+        rows[row] = pages;
+    return pages;
+}
+
+gs_plane gs_plane_share(const gs_plane *plane) {
+    node_retain(plane->rows);
+    return *plane;
+}
+
+void gs_plane_release(gs_plane *plane, const gs_allocator *allocator) {
+    node_release(plane->rows, DEPTH_ROOT, allocator);
+    plane->rows = NULL;
+}
+
+void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
+                     size_t size) {
+    void **pages = unshared_row(plane, allocator, row);
+    void *page = pages ? node_unshare(pages[column], size, DEPTH_PAGE, allocator) : NULL;
+    if (page)
+        pages[column] = page;
+    return page;
+}
+
+bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
+                  const void *page) {
+    void **pages = unshared_row(plane, allocator, row);
+    if (!pages)
+        return false;
+    void *old = pages[column];
+    pages[column] = node_retain(page);
+    node_release(old, DEPTH_PAGE, allocator);
+    return true;
+}

@@ -1,0 +1,265 @@
+/* The walk of trace.c on many rays at once, written once for every vector width. The including file
+ * defines LANES, the types `ints`, `floats` and `mask`, and the operations on them.
+ *
+ * A pool holds the rays in flight as one array for each field. A pass reads every ray's skip entry,
+ * makes one jump, and packs the unfinished rays to the front; new rays then top the pool up, so
+ * lanes stay full however unequal the rays are. Entries are read with scalar loads: through two
+ * levels of pages that is quicker than gathers, and it overlaps the cache misses.
+ *
+ * The walk is exact. Rays lie within the map, so lengths are below 2^30 and so is every true
+ * remainder; products may wrap, but their differences come out right. Floats only guess a quotient
+ * of at most GS_SKIP_CAP + 1, to well within one half, and the integer remainder corrects the
+ * guess. A ray that needs the corner rule is handed to the scalar sweep at the tile that it has
+ * reached. */
+#include "core/map/skip.h"
+#include "core/sweep/batch.h"
+
+enum {
+    POOL = 256,
+    HALF = 16, /* a tile, or a count of tiles, is packed as x | y << HALF */
+    LOW_HALF = (1 << HALF) - 1
+};
+
+/* The low bits of a ray's tag; GS_SKIP_LEFTWARD and GS_SKIP_UPWARD are among them. */
+enum {
+    TAG_SKIP_START = 1,
+    TAG_UNSURE = 2,
+    TAG_STEEP = 16,
+    TAG_INDEX_SHIFT = 8
+};
+
+typedef struct pool {
+    _Alignas(ints) uint32_t tile[POOL + LANES];
+    uint32_t remaining[POOL + LANES], offset[POOL + LANES], tag[POOL + LANES];
+    uint32_t du[POOL + LANES], dv[POOL + LANES], entry[POOL + LANES];
+    uint32_t stopped_tag[POOL + LANES], stopped_tile[POOL + LANES];
+    size_t count, stopped_count;
+} pool;
+
+typedef struct ends {
+    ints ax, ay, bx, by;
+} ends;
+
+typedef struct axes {
+    ints length, fraction, tile, remaining;
+    mask backward;
+} axes;
+
+KERNEL ints all(uint32_t value) {
+    return (ints){0} + value;
+}
+
+KERNEL ints load(const void *from) {
+    ints value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+KERNEL mask is_zero(ints value) {
+    return equal(value, all(0));
+}
+
+KERNEL mask has_flag(ints tag, uint32_t flag) {
+    return equal(tag & flag, all(flag));
+}
+
+KERNEL ints flag_if(mask condition, uint32_t flag) {
+    return choose(condition, all(flag), all(0));
+}
+
+/* Out of range and NaN become INT32_MIN, which is in no map. */
+KERNEL ends read_ends(const gs_batch *batch, size_t first) {
+    const gs_map *map = batch->view.map;
+    ints raw[4];
+    for (size_t i = 0; i < 4; i++) {
+        size_t at = 4 * first + i * LANES;
+        if (batch->rays.encoding == GS_ENCODING_SNAPPED)
+            raw[i] = load((const char *)batch->rays.coordinates + at * sizeof(int32_t));
+        else
+            raw[i] = snap(&batch->rays, at, map->def.origin, map->step);
+    }
+    ends e;
+    transpose(raw, &e.ax, &e.ay, &e.bx, &e.by);
+    return e;
+}
+
+KERNEL axes axes_between(ints from, ints to) {
+    axes a = {.backward = less(to, from)};
+    a.length = choose(a.backward, from - to, to - from);
+    a.fraction = choose(a.backward, -from, from) & GS_FRACTION_MASK;
+    a.tile = choose(a.backward, from - 1, from) >> GS_FRACTION_BITS;
+    a.remaining = (larger(a.fraction + a.length, all(1)) - 1) >> GS_FRACTION_BITS;
+    return a;
+}
+
+/* floor((fv * du - fu * dv) / GS_ONE), from 16-bit halves so that no product loses bits. */
+KERNEL ints first_offset(ints fu, ints fv, ints du, ints dv) {
+    ints plus = fv * (du & GS_FRACTION_MASK), minus = fu * (dv & GS_FRACTION_MASK);
+    ints borrow = ((plus & GS_FRACTION_MASK) - (minus & GS_FRACTION_MASK)) >> 31;
+    return fv * (du >> GS_FRACTION_BITS) - fu * (dv >> GS_FRACTION_BITS) +
+           (plus >> GS_FRACTION_BITS) - (minus >> GS_FRACTION_BITS) - borrow;
+}
+
+KERNEL unsigned both_within(ints a, ints b, int32_t tiles) {
+    return bits_of(less(all(0), smaller(a, b)) & less(larger(a, b), all((uint32_t)tiles * GS_ONE)));
+}
+
+/* The lanes whose ends are in the map and need no corner rule. */
+KERNEL unsigned walkable_lanes(const gs_view *view, const ends *e) {
+    const gs_filter *filter = view->filter;
+    unsigned lanes = both_within(e->ax, e->bx, view->map->def.width) &
+                     both_within(e->ay, e->by, view->map->def.height);
+    ints ax = e->ax & GS_FRACTION_MASK, ay = e->ay & GS_FRACTION_MASK;
+    ints bx = e->bx & GS_FRACTION_MASK, by = e->by & GS_FRACTION_MASK;
+    if (filter->corners == GS_CORNERS_STRICT || filter->ignore_start || filter->ignore_end)
+        return lanes & ~bits_of(is_zero(smaller(smaller(ax, ay), smaller(bx, by))));
+
+    /* An end on an edge is solid only if the walk's own tile blocks; a vertex may be a join. */
+    unsigned on_vertex = lanes & bits_of(is_zero(smaller(ax | ay, bx | by)));
+    for (; on_vertex; on_vertex &= on_vertex - 1) {
+        int i = __builtin_ctz(on_vertex);
+        if (gs_view_point_is_solid(view, (gs_point){(int32_t)e->ax[i], (int32_t)e->ay[i]}) ||
+            gs_view_point_is_solid(view, (gs_point){(int32_t)e->bx[i], (int32_t)e->by[i]}))
+            lanes &= ~(1U << i);
+    }
+    return lanes;
+}
+
+KERNEL void admit(gs_batch *batch, pool *p, size_t first) {
+    ends e = read_ends(batch, first);
+    unsigned walkable = walkable_lanes(&batch->view, &e);
+    for (unsigned rest = ~walkable & ((1U << LANES) - 1); rest; rest &= rest - 1)
+        gs_batch_settle(batch, first + (size_t)__builtin_ctz(rest), NULL);
+
+    axes x = axes_between(e.ax, e.bx), y = axes_between(e.ay, e.by);
+    mask steep = less(x.length, y.length);
+    ints du = larger(x.length, y.length), dv = smaller(x.length, y.length);
+    ints offset = first_offset(choose(steep, y.fraction, x.fraction),
+                               choose(steep, x.fraction, y.fraction), du, dv);
+    ints tag = (lane_numbers() + (uint32_t)first) << TAG_INDEX_SHIFT | flag_if(steep, TAG_STEEP) |
+               flag_if(x.backward, GS_SKIP_LEFTWARD) | flag_if(y.backward, GS_SKIP_UPWARD) |
+               (batch->view.filter->ignore_start ? TAG_SKIP_START : 0U);
+
+    packing keep = packing_of(walkable);
+    size_t at = p->count;
+    pack(p->tile + at, keep, x.tile | y.tile << HALF);
+    pack(p->remaining + at, keep, x.remaining | y.remaining << HALF);
+    pack(p->offset + at, keep, offset);
+    pack(p->du + at, keep, du);
+    pack(p->dv + at, keep, dv);
+    pack(p->tag + at, keep, tag);
+    p->count += (size_t)__builtin_popcount(walkable);
+}
+
+KERNEL void read_entries(const gs_layer *layer, pool *p) {
+    /* Each entry first holds its own address: page row, page column and cell, a field a load. */
+    typedef struct address {
+        uint16_t cell;
+        uint8_t column, row;
+    } address;
+    for (size_t i = 0; i < p->count; i += LANES) {
+        ints x = load(p->tile + i) & LOW_HALF, y = load(p->tile + i) >> HALF;
+        ints packed = (x & GS_PAGE_MASK) | (y & GS_PAGE_MASK) << GS_PAGE_BITS |
+                      x >> GS_PAGE_BITS << 16 | y >> GS_PAGE_BITS << 24;
+        memcpy(p->entry + i, &packed, sizeof packed);
+    }
+    void **const *rows = layer->pages.rows;
+    size_t count = p->count;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *bytes = (const uint8_t *)&p->entry[i];
+        uint16_t cell;
+        memcpy(&cell, bytes + offsetof(address, cell), sizeof cell);
+        const gs_layer_page *page =
+            rows[bytes[offsetof(address, row)]][bytes[offsetof(address, column)]];
+        p->entry[i] = page->skip[cell];
+    }
+}
+
+/* `plain` is a constant: without strict, ignore_start and ignore_end, their tests compile away. */
+KERNEL void jump(pool *p, const gs_filter *filter, bool plain) {
+    const bool strict = !plain && filter->corners == GS_CORNERS_STRICT;
+    const uint32_t last_tile_side = !plain && filter->ignore_end;
+    size_t count = p->count, kept = 0, stopped = 0;
+    for (size_t i = 0; i < count; i += LANES) {
+        ints tile = load(p->tile + i), remaining = load(p->remaining + i), tag = load(p->tag + i);
+        ints offset = load(p->offset + i), du = load(p->du + i), dv = load(p->dv + i);
+        ints code =
+            load(p->entry + i) >> (tag & (GS_SKIP_LEFTWARD | GS_SKIP_UPWARD)) & GS_SKIP_CODE_MASK;
+        ints side = larger(code, 4 * code - GS_SKIP_BIAS);
+        if (!plain) {
+            side =
+                larger(side, (tag & TAG_SKIP_START) | flag_if(is_zero(remaining), last_tile_side));
+            tag &= ~(uint32_t)TAG_SKIP_START;
+        }
+
+        ints rows = nearest((to_floats(offset) + to_floats(side) * to_floats(dv)) *
+                            rough_reciprocal(to_floats(du)));
+        ints rest = offset + side * dv - rows * du;
+        mask too_many = less(rest, all(0));
+        rows = choose(too_many, rows - 1, rows);
+        rest = choose(too_many, rest + du, rest);
+        mask through_bottom = equal(rows, side), steep = has_flag(tag, TAG_STEEP);
+        ints columns = choose(through_bottom, side - 1, side);
+        ints across = choose(steep, rows, columns), down = choose(steep, columns, rows) << HALF;
+
+        unsigned live = count - i >= LANES ? (1U << LANES) - 1 : (1U << (count - i)) - 1;
+        live &= ~bits_of(less(larger(remaining & LOW_HALF, remaining >> HALF), side));
+        mask stops = is_zero(side), unsure = is_zero(offset + dv);
+        if (strict) {
+            unsure = less(all(0), side) & is_zero(rest);
+            stops |= unsure;
+        }
+        unsigned stopping = live & bits_of(stops), going = live & ~stopping;
+
+        packing stop = packing_of(stopping), keep = packing_of(going);
+        pack(p->stopped_tag + stopped, stop, tag | flag_if(unsure, TAG_UNSURE));
+        pack(p->stopped_tile + stopped, stop, tile);
+        stopped += (size_t)__builtin_popcount(stopping);
+        pack(p->tile + kept, keep,
+             tile + choose(has_flag(tag, GS_SKIP_LEFTWARD), -across, across) +
+                 choose(has_flag(tag, GS_SKIP_UPWARD), -down, down));
+        pack(p->remaining + kept, keep, remaining - across - down);
+        pack(p->offset + kept, keep, choose(through_bottom, rest - dv, rest));
+        pack(p->du + kept, keep, du);
+        pack(p->dv + kept, keep, dv);
+        pack(p->tag + kept, keep, tag);
+        kept += (size_t)__builtin_popcount(going);
+    }
+    p->count = kept;
+    p->stopped_count = stopped;
+}
+
+KERNEL void settle_stopped(gs_batch *batch, const pool *p) {
+    uint32_t always = batch->hits || batch->view.filter->ignore_count ? TAG_UNSURE : 0;
+    uint8_t *verdicts = batch->verdicts;
+    for (size_t i = 0, count = p->stopped_count; i < count; i++) {
+        uint32_t tag = p->stopped_tag[i] | always;
+        verdicts[tag >> TAG_INDEX_SHIFT] = GS_BLOCKED;
+        if (__builtin_expect(tag & TAG_UNSURE, 0)) {
+            gs_tile tile = {(int32_t)(p->stopped_tile[i] & LOW_HALF),
+                            (int32_t)(p->stopped_tile[i] >> HALF)};
+            gs_batch_settle(batch, tag >> TAG_INDEX_SHIFT, &tile);
+        }
+    }
+}
+
+KERNEL void run_kernel(gs_batch *batch) {
+    const gs_filter *filter = batch->view.filter;
+    bool plain =
+        filter->corners != GS_CORNERS_STRICT && !filter->ignore_start && !filter->ignore_end;
+    size_t next = 0, whole = batch->rays.count / LANES * LANES;
+    pool p = {0};
+    while (next < whole || p.count) {
+        for (; next < whole && p.count + LANES <= POOL; next += LANES)
+            admit(batch, &p, next);
+        read_entries(batch->view.layer, &p);
+        if (plain)
+            jump(&p, filter, true);
+        else
+            jump(&p, filter, false);
+        settle_stopped(batch, &p);
+    }
+    for (; next < batch->rays.count; next++)
+        gs_batch_settle(batch, next, NULL);
+}
