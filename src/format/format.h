@@ -1,0 +1,42 @@
+/* Bytes to a map and back. */
+#ifndef FORMAT_FORMAT_H
+#define FORMAT_FORMAT_H
+
+#include <gridsweep/map.h>
+
+#include "support/buffer.h"
+#include "support/problem.h"
+
+/* What the user said about a file. Zero leaves each choice to the file. */
+typedef struct import_options {
+    const char *format;
+    const gs_vec2 *tile_size, *origin;
+    const bool *outside_open;
+    const char *directory; /* where the files that it refers to may be read; NULL for nowhere */
+    const gs_allocator *map_allocator, *scratch_allocator;
+} import_options;
+
+/* How a file was read, so that a wrong guess shows at once. */
+typedef struct import_report {
+    const char *format;
+    char rule[512]; /* what was taken to block */
+    char warnings[8][256];
+    size_t warning_count;
+} import_report;
+
+/* Returns a map that the caller releases, or NULL. `bytes[length]` must be NUL. */
+const gs_map *format_import(const char *bytes, size_t length, const import_options *options,
+                            import_report *report, problem *p);
+
+typedef struct export_options {
+    const char *format; /* NULL for the JSON document */
+    gs_rect rect;       /* within the map */
+    int layer;          /* for formats that hold one */
+} export_options;
+
+/* Appends the map to `out`, whose allocator also serves for scratch, and returns the media type; or
+ * NULL. A failure of `out` itself is left for the caller to see. */
+const char *format_export(const gs_map *map, const export_options *options, buffer *out,
+                          problem *p);
+
+#endif

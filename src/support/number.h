@@ -1,0 +1,23 @@
+/* Decimal text of numbers, without printf on the common paths. No text ends in a NUL. */
+#ifndef SUPPORT_NUMBER_H
+#define SUPPORT_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NUMBER_MAX_TEXT 40
+
+/* Each writes at most NUMBER_MAX_TEXT bytes and returns the end. Doubles are finite. */
+char *number_write_integer(char *out, int64_t value);
+/* Reads back as the same double. */
+char *number_write_exact(char *out, double value);
+/* Twelve significant digits, for times, distances and normals. */
+char *number_write_rounded(char *out, double value);
+/* The shortest decimal that gs_snap takes back to `snapped`. */
+char *number_write_snapped(char *out, int32_t snapped, double origin, double tile_size);
+
+/* Reads all `length` bytes as a finite decimal number, with optional sign and exponent. */
+bool number_read(const char *text, size_t length, double *value);
+
+#endif
