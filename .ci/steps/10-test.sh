@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+make test
+make -j"$(nproc)" all

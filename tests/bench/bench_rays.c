@@ -1,0 +1,138 @@
+/* Rays in process, beside libtcod and the grid walk that a user would write. */
+#include <gridsweep/rays.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/ray_workloads.h"
+
+typedef struct run {
+    const gs_map *map;
+    const uint8_t *walls;
+    int width;
+    const float_ray *rays;
+    gs_simd simd;
+    uint8_t verdicts[RAY_COUNT];
+} run;
+
+/* Amanatides and Woo's walk, in floats. */
+static inline bool plain_walk(const run *r, float_ray ray) {
+    int x = (int)ray.ax, y = (int)ray.ay;
+    int left_x = abs((int)ray.bx - x), left_y = abs((int)ray.by - y);
+    int step_x = ray.bx < ray.ax ? -1 : 1, step_y = ray.by < ray.ay ? -r->width : r->width;
+    float delta_x = 1 / fabsf(ray.bx - ray.ax), delta_y = 1 / fabsf(ray.by - ray.ay);
+    float next_x = (step_x < 0 ? ray.ax - (float)x : (float)x + 1 - ray.ax) * delta_x;
+    float next_y = (step_y < 0 ? ray.ay - (float)y : (float)y + 1 - ray.ay) * delta_y;
+    const uint8_t *tile = r->walls + y * r->width + x;
+    for (int steps = left_x + left_y; !*tile; steps--) {
+        if (steps == 0)
+            return false;
+        if (next_x < next_y) {
+            next_x += delta_x;
+            tile += step_x;
+        } else {
+            next_y += delta_y;
+            tile += step_y;
+        }
+    }
+    return true;
+}
+
+static void run_plain(void *context) {
+    run *r = context;
+    for (size_t i = 0; i < RAY_COUNT; i++)
+        r->verdicts[i] = plain_walk(r, r->rays[i]);
+}
+
+static void run_single(void *context) {
+    run *r = context;
+    for (size_t i = 0; i < RAY_COUNT; i++) {
+        gs_point from, to;
+        gs_map_snap(r->map, (gs_vec2){r->rays[i].ax, r->rays[i].ay}, &from);
+        gs_map_snap(r->map, (gs_vec2){r->rays[i].bx, r->rays[i].by}, &to);
+        r->verdicts[i] = (uint8_t)gs_sweep(r->map, from, to, NULL, NULL);
+    }
+}
+
+static void run_batch(void *context) {
+    run *r = context;
+    gs_rays rays = {.coordinates = r->rays, .count = RAY_COUNT, .simd = r->simd};
+    if (gs_sweep_rays(r->map, &rays, NULL, r->verdicts, NULL) != GS_OK)
+        bench_fail("the batch was refused");
+}
+
+static void run_batch_with_hits(void *context) {
+    static gs_hit hits[1000];
+    run *r = context;
+    for (size_t i = 0; i < RAY_COUNT; i += 1000)
+        gs_sweep_rays(r->map, &(gs_rays){.coordinates = r->rays + i, .count = 1000}, NULL,
+                      r->verdicts + i, hits);
+}
+
+static const struct method {
+    const char *column, *title;
+    void (*run)(void *);
+    gs_simd simd;
+    double target;
+} methods[] = {
+    {"plain", "plain walk", run_plain, GS_SIMD_AUTO, 0},
+    {"single", "one ray at a time", run_single, GS_SIMD_AUTO, 2},
+    {"avx2", "batch on AVX2", run_batch, GS_SIMD_AVX2, 6},
+    {"best", "batch on the best path", run_batch, GS_SIMD_AUTO, 15},
+    {"hits", "the same with every first hit", run_batch_with_hits, GS_SIMD_AUTO, 0},
+};
+enum {
+    METHOD_COUNT = sizeof methods / sizeof *methods
+};
+
+static void time_map(const char *name, double log_ratios[METHOD_COUNT]) {
+    static run r;
+    grid g = bench_grid(name);
+    /* Spare rows, since rounding can take the plain walk a step past its end. */
+    size_t width = (size_t)g.def.width, count = width * (size_t)g.def.height;
+    uint8_t *walls = calloc(count + 4 * width, 1);
+    for (size_t i = 0; i < count; i++)
+        walls[2 * width + i] = g.tiles[i] & 1;
+    r = (run){.map = grid_to_map(&g), .walls = walls + 2 * width, .width = g.def.width};
+
+    for (ray_workload workload = 0; workload < RAYS_WORKLOAD_COUNT; workload++) {
+        float_ray *rays = ray_workload_make(&g, r.map, workload);
+        double tcod = ray_workload_tcod_seconds(&g, rays);
+        printf("  %-15s %-9s %8.1f", name, ray_workload_names[workload], tcod * 1e9 / RAY_COUNT);
+        for (int m = 0; m < METHOD_COUNT; m++) {
+            r.rays = rays;
+            r.simd = methods[m].simd;
+            double seconds =
+                gs_simd_is_supported(r.simd) ? bench_best_seconds(methods[m].run, &r, 5) : NAN;
+            printf(" %8.1f", seconds * 1e9 / RAY_COUNT);
+            if (workload < RAYS_SCORED_COUNT)
+                log_ratios[m] += log(tcod / seconds);
+        }
+        printf("\n");
+        free(rays);
+    }
+    gs_map_release(r.map);
+    free(walls);
+    grid_free(&g);
+}
+
+int main(void) {
+    printf("Rays in process, ns a ray\n  %25s %8s", "", "libtcod");
+    for (int m = 0; m < METHOD_COUNT; m++)
+        printf(" %8s", methods[m].column);
+    printf("\n");
+    double log_ratios[METHOD_COUNT] = {0};
+    for (int i = 0; i < RAY_MAP_COUNT; i++)
+        time_map(ray_map_names[i], log_ratios);
+
+    printf("Times libtcod, geometric mean without the centres rows\n");
+    for (int m = 0; m < METHOD_COUNT; m++) {
+        double ratio = exp(log_ratios[m] / (RAY_MAP_COUNT * RAYS_SCORED_COUNT));
+        if (methods[m].target > 0 && !isnan(ratio))
+            bench_at_least(methods[m].title, ratio, methods[m].target);
+        else
+            printf("  %-62s %9.2f\n", methods[m].title, ratio);
+    }
+    return 0;
+}

@@ -1,0 +1,20 @@
+# Each bench_*.c is one program, linked with the other C files here. ONLY selects as for tests.
+
+BENCH_NEEDS := libtcod:libtcod-dev bin/nginx:nginx-light bin/wrk:wrk
+BENCH_MAINS := $(sort $(wildcard tests/bench/bench_*.c))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(BENCH_MAINS))
+BENCH_CHOSEN := $(call chosen,$(BENCH_PROGRAMS))
+
+.PHONY: bench bench-programs
+bench:
+	@$(PACKAGES) install bin/$(firstword $(CC)):build-essential $(NEEDS) $(TEST_NEEDS) $(BENCH_NEEDS)
+	@$(MAKE) $(PARALLEL) bench-programs
+	@echo "Maps: $(or $(MAPS),generated stand-ins; MAPS=dir uses real ones)"
+	@for program in $(BENCH_CHOSEN); do echo; $(TEST_ENV) $$program || exit 1; done
+
+bench-programs: $(BENCH_CHOSEN) $(if $(wildcard src/daemon/main.c),$(BUILD)/gridsweepd)
+
+$(BUILD)/libbench.a: $(call objects,$(filter-out $(BENCH_MAINS),$(wildcard tests/bench/*.c)))
+
+$(BENCH_PROGRAMS): %: %.o $(BUILD)/libbench.a $(TEST_ARCHIVES)
+	@$(LINK) $^ $(TEST_LIBS) -ltcod -o $@
