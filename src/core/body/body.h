@@ -1,0 +1,102 @@
+/* A body in a view: what the queries on bodies share. */
+#ifndef GS_CORE_BODY_H
+#define GS_CORE_BODY_H
+
+#include <gridsweep/body.h>
+
+#include <stdlib.h>
+
+#include "core/sweep/view.h"
+
+#define GS_MAX_HALF_SIZE (GS_MAX_BODY / 2 * GS_ONE)
+
+/* Half-sizes are at most 2^23 and offsets under 2^33, so a square of their product fits. */
+typedef __int128 gs_wide;
+
+typedef struct gs_mover {
+    gs_view view;
+    gs_body body;
+} gs_mover;
+
+static inline gs_status gs_body_status(const gs_body *body) {
+    if ((unsigned)body->shape > GS_SHAPE_CIRCLE)
+        return GS_ERROR_ARGUMENT;
+    if (body->shape == GS_SHAPE_POINT)
+        return body->half_width || body->half_height ? GS_ERROR_SIZE : GS_OK;
+    bool fits = (uint32_t)body->half_width - 1 < GS_MAX_HALF_SIZE &&
+                (uint32_t)body->half_height - 1 < GS_MAX_HALF_SIZE;
+    return fits ? GS_OK : GS_ERROR_SIZE;
+}
+
+/* Checks the arguments of a query. `body` and `filter` may be NULL. */
+static inline gs_status gs_mover_init(gs_mover *mover, const gs_map *map, const gs_body *body,
+                                      gs_point from, gs_point to, const gs_filter *filter) {
+    gs_status status = gs_view_init(&mover->view, map, filter);
+    if (status != GS_OK)
+        return status;
+    if (!gs_point_in_range(from) || !gs_point_in_range(to))
+        return GS_ERROR_COORDINATE;
+    gs_view_set_ends(&mover->view, from, to);
+    mover->body = body ? *body : (gs_body){0};
+    return gs_body_status(&mover->body);
+}
+
+static inline int64_t gs_min64(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t gs_max64(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t gs_clamp64(int64_t value, int64_t low, int64_t high) {
+    return gs_min64(gs_max64(value, low), high);
+}
+
+static inline bool gs_point_equals(gs_point a, gs_point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline int64_t gs_tile_start(int32_t tile) {
+    return (int64_t)tile * GS_ONE;
+}
+
+static inline int32_t gs_tile_of(int64_t steps) {
+    return (int32_t)(steps >> GS_FRACTION_BITS);
+}
+
+/* How far a coordinate is from a column or row of tiles; 0 within it or on its border. */
+static inline int64_t gs_gap_to_tile(int32_t at, int32_t tile) {
+    return llabs(at - gs_clamp64(at, gs_tile_start(tile), gs_tile_start(tile + 1)));
+}
+
+/* The tiles that a box of the body's size overlaps anywhere between two corners. */
+static inline gs_rect gs_body_tiles(const gs_body *body, gs_point low, gs_point high) {
+    int32_t x = gs_tile_of((int64_t)low.x - body->half_width);
+    int32_t y = gs_tile_of((int64_t)low.y - body->half_height);
+    return (gs_rect){x, y, gs_tile_of((int64_t)high.x + body->half_width - 1) - x + 1,
+                     gs_tile_of((int64_t)high.y + body->half_height - 1) - y + 1};
+}
+
+/* Negative if the offset from a circle's centre is inside it, and 0 if it is on the rim. */
+static inline gs_wide gs_circle_excess(const gs_body *body, int64_t x, int64_t y) {
+    int64_t across = x * body->half_height, down = y * body->half_width;
+    int64_t radius = (int64_t)body->half_width * body->half_height;
+    return (gs_wide)across * across + (gs_wide)down * down - (gs_wide)radius * radius;
+}
+
+/* For a box or circle: whether it overlaps a blocking tile. If so, `tile` is one near its centre.
+ */
+bool gs_mover_overlaps(const gs_mover *mover, gs_point at, gs_tile *tile);
+
+/* Whether `at` is a legal place for the mover, whatever its shape. */
+static inline bool gs_mover_fits(const gs_mover *mover, gs_point at) {
+    gs_tile tile;
+    return mover->body.shape == GS_SHAPE_POINT ? !gs_view_point_is_solid(&mover->view, at)
+                                               : !gs_mover_overlaps(mover, at, &tile);
+}
+
+/* gs_nearest_free, on checked arguments. */
+gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range);
+
+#endif

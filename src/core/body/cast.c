@@ -1,0 +1,133 @@
+#include "core/body/cast.h"
+
+#include "core/body/lanes.h"
+#include "core/sweep/trace.h"
+
+/* The touches of the earliest instant so far. */
+typedef struct earliest {
+    gs_touch touch; /* the one whose tile the tie rule names */
+    unsigned kinds;
+    gs_vec2 round_normals;
+} earliest;
+
+/* Most moves are short and in the open, and one look-up settles them. */
+static inline bool is_in_open_square(const gs_mover *mover, gs_point from, gs_point to) {
+    gs_rect tiles =
+        gs_body_tiles(&mover->body, (gs_point){gs_min(from.x, to.x), gs_min(from.y, to.y)},
+                      (gs_point){gs_max(from.x, to.x), gs_max(from.y, to.y)});
+    return gs_map_contains(mover->view.map, tiles.x, tiles.y) &&
+           gs_skip_side(mover->view.layer, tiles.x, tiles.y, gs_skip_direction(false, false)) >=
+               gs_max(tiles.width, tiles.height);
+}
+
+/* A corner that another tile adjoins is never met first, though rounded times could say so. */
+static bool is_seam(const gs_view *view, const gs_touch *touch) {
+    gs_tile tile = touch->tile;
+    return gs_view_blocks(view, touch->vertex.x > tile.x ? tile.x + 1 : tile.x - 1, tile.y) ||
+           gs_view_blocks(view, tile.x, touch->vertex.y > tile.y ? tile.y + 1 : tile.y - 1);
+}
+
+static void gather(const gs_mover *mover, const gs_line *line, const gs_touch *touch,
+                   earliest *first) {
+    int order = first->kinds ? gs_touch_compare(touch, &first->touch) : -1;
+    if (order > 0 || (touch->kind == GS_TOUCH_ROUND && is_seam(&mover->view, touch)))
+        return;
+    const gs_map *map = mover->view.map;
+    if (order < 0)
+        *first = (earliest){.touch = *touch};
+    else if (gs_tile_rank(map, line, touch->tile) < gs_tile_rank(map, line, first->touch.tile))
+        first->touch = *touch;
+    first->kinds |= touch->kind;
+    if (touch->kind == GS_TOUCH_ROUND) {
+        gs_vec2 normal = gs_touch_round_normal(mover, line, touch);
+        first->round_normals.x += normal.x;
+        first->round_normals.y += normal.y;
+    }
+}
+
+/* Tries the snapped points round an offset from the line's start, nearest first. */
+static bool rest_around(const gs_mover *mover, const gs_line *line, gs_vec2 offset,
+                        gs_point *rest) {
+    int64_t x = llrint(offset.x), y = llrint(offset.y);
+    gs_vec2 error = {offset.x - (double)x, offset.y - (double)y};
+    int other_x = (error.x > 0) - (error.x < 0), other_y = (error.y > 0) - (error.y < 0);
+    bool x_first = fabs(error.x) >= fabs(error.y);
+    for (int i = 0; i < 4; i++) {
+        *rest = (gs_point){(int32_t)(line->from.x + x + (i & (x_first ? 1 : 2) ? other_x : 0)),
+                           (int32_t)(line->from.y + y + (i & (x_first ? 2 : 1) ? other_y : 0))};
+        if (gs_mover_fits(mover, *rest))
+            return true;
+    }
+    return false;
+}
+
+gs_point gs_cast_rest(const gs_mover *mover, const gs_line *line, double t) {
+    /* In the wedge between two corners, the nearest snapped point may lie some way back. */
+    int64_t length = gs_max64(llabs(line->dx), llabs(line->dy));
+    for (int64_t back = 0; (double)back < t * (double)length; back += 1 + back / 4) {
+        double share = t - (double)back / (double)length;
+        gs_point rest;
+        if (rest_around(mover, line, (gs_vec2){share * (double)line->dx, share * (double)line->dy},
+                        &rest))
+            return rest;
+    }
+    return line->from;
+}
+
+/* Whether a circle that meets a face does so at the very end of the wall. */
+static bool is_at_end_of_face(const gs_view *view, const gs_line *line, const earliest *first) {
+    gs_event event = gs_line_at(line, first->touch.time);
+    gs_tile tile = first->touch.tile;
+    if (first->kinds == GS_TOUCH_X)
+        return !gs_view_blocks(view, tile.x, event.low.y) ||
+               !gs_view_blocks(view, tile.x, event.high.y);
+    return !gs_view_blocks(view, event.low.x, tile.y) ||
+           !gs_view_blocks(view, event.high.x, tile.y);
+}
+
+static void describe(const gs_mover *mover, const gs_line *line, const earliest *first,
+                     gs_hit *hit) {
+    gs_touch_describe(mover, line, &first->touch, first->kinds, first->round_normals, hit);
+    /* A box's limits are whole steps, so rounding cannot take it past one. A circle's are not. */
+    if (mover->body.shape == GS_SHAPE_BOX || first->kinds == GS_TOUCH_INSIDE)
+        return;
+    if (!gs_mover_fits(mover, hit->point))
+        hit->point = gs_cast_rest(mover, line, hit->t);
+    if (hit->side != GS_SIDE_CORNER && is_at_end_of_face(&mover->view, line, first))
+        hit->side = GS_SIDE_CORNER;
+}
+
+static unsigned scan(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
+    gs_line line = gs_line_between(from, to);
+    gs_lanes lanes = gs_lanes_of(mover, &line, false);
+    earliest first = {0};
+    for (gs_strip strip; gs_lanes_next(&mover->view, &lanes, &strip);) {
+        for (gs_tile tile; gs_strip_take_first(&mover->view, &strip, &tile);) {
+            gs_touch touch;
+            if (!gs_touch_tile(&mover->body, &line, tile, &touch))
+                continue;
+            if (!hit)
+                return touch.kind;
+            gather(mover, &line, &touch, &first);
+            if (first.kinds)
+                gs_lanes_end_at(&lanes, first.touch.t);
+        }
+    }
+    if (first.kinds)
+        describe(mover, &line, &first, hit);
+    return first.kinds;
+}
+
+unsigned gs_cast(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
+    return is_in_open_square(mover, from, to) ? 0 : scan(mover, from, to, hit);
+}
+
+gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, gs_point to,
+                         const gs_filter *filter, gs_hit *hit) {
+    gs_mover mover;
+    if (gs_mover_init(&mover, map, body, from, to, filter) != GS_OK)
+        return GS_INVALID;
+    if (mover.body.shape == GS_SHAPE_POINT)
+        return gs_trace(&mover.view, from, to, hit) ? GS_BLOCKED : GS_CLEAR;
+    return gs_cast(&mover, from, to, hit) ? GS_BLOCKED : GS_CLEAR;
+}

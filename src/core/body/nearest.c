@@ -1,0 +1,272 @@
+/* The nearest place where a body fits, by branch and bound over rectangles of snapped points.
+ *
+ * Only a rectangle's nearest point is tried. If the body does not fit there, the tile in its way
+ * rules out a whole area, which is cut off the rectangle if that leaves a rectangle; otherwise the
+ * rectangle is halved. So a gap that the body fills exactly is found like any other. */
+#include "core/body/body.h"
+#include "core/body/strip.h"
+
+/* Snapped coordinates, both ends included. */
+typedef struct span {
+    int64_t low, high;
+} span;
+
+typedef struct area {
+    span x, y;
+} area;
+
+typedef struct search {
+    const gs_mover *mover;
+    gs_point at;
+    double bound; /* the squared distance of `spot`, or until there is one, of the range */
+    gs_spot spot;
+} search;
+
+static double squared_distance(const search *s, double x, double y) {
+    gs_vec2 step = s->mover->view.map->step;
+    gs_vec2 offset = {(x - s->at.x) * step.x, (y - s->at.y) * step.y};
+    return offset.x * offset.x + offset.y * offset.y;
+}
+
+static gs_point nearest_in(area a, gs_point at) {
+    return (gs_point){(int32_t)gs_clamp64(at.x, a.x.low, a.x.high),
+                      (int32_t)gs_clamp64(at.y, a.y.low, a.y.high)};
+}
+
+static bool improves(const search *s, gs_point point, double squared) {
+    if (squared != s->bound || !s->spot.found)
+        return squared <= s->bound;
+    return point.y != s->spot.point.y ? point.y < s->spot.point.y : point.x < s->spot.point.x;
+}
+
+static void accept(search *s, gs_point point, double squared) {
+    s->bound = squared;
+    s->spot.found = true;
+    s->spot.point = point;
+}
+
+/* The tiles from `low` to `high`, and `x` and `y` steps more on each side. */
+static area grown(gs_tile low, gs_tile high, int64_t x, int64_t y) {
+    return (area){{gs_tile_start(low.x) - x, gs_tile_start(high.x + 1) + x},
+                  {gs_tile_start(low.y) - y, gs_tile_start(high.y + 1) + y}};
+}
+
+/* Whether the tiles round every point of `a` all block, which passes quickly over solid rock. */
+static bool is_buried(search *s, area a) {
+    const gs_view *view = &s->mover->view;
+    gs_strip row = {false, gs_tile_of(a.y.low - 1), gs_tile_of(a.x.low - 1), gs_tile_of(a.x.high)};
+    for (; !view->has_exceptions && row.lane <= gs_tile_of(a.y.high); row.lane++) {
+        for (int32_t x = row.first, count; x <= row.last; x += count, s->spot.work++) {
+            count = gs_min(x | GS_PAGE_MASK, row.last) - x + 1;
+            if (gs_strip_word(view, &row, x) != gs_span_bits(x, count))
+                return false;
+        }
+    }
+    return !view->has_exceptions;
+}
+
+/* What keeps the body from a point. */
+typedef struct obstruction {
+    area blocked; /* holds the point, and no place where the body fits */
+    bool is_round;
+    gs_vec2 corner; /* if round: the wall's corner that a circle overlaps */
+} obstruction;
+
+static area around_solid_point(const gs_view *view, gs_point point) {
+    gs_tile low = gs_tile_holding((gs_point){point.x - 1, point.y - 1});
+    gs_tile high = gs_tile_holding(point);
+    if (gs_view_quarters(view, low, high) == GS_ALL_QUARTERS)
+        return grown(low, high, -1, -1);
+    /* On a wall's border: a vertex, or a stretch of one face. */
+    area border = grown(low, high, -1, -1);
+    if (low.x != high.x)
+        border.x = (span){point.x, point.x};
+    if (low.y != high.y)
+        border.y = (span){point.y, point.y};
+    return border;
+}
+
+static obstruction of_circle(const gs_body *body, gs_point point, gs_tile tile) {
+    int64_t gap_x = gs_gap_to_tile(point.x, tile.x), gap_y = gs_gap_to_tile(point.y, tile.y);
+    /* Half the sides of a box that lies within the circle. */
+    int64_t x = body->half_width * 7 / 10, y = body->half_height * 7 / 10;
+    if (gap_x <= x && gap_y <= y)
+        return (obstruction){.blocked = grown(tile, tile, x, y)};
+    if (!gap_x || !gap_y)
+        return (obstruction){.blocked = grown(tile, tile, gap_x ? body->half_width - 1 : 0,
+                                              gap_y ? body->half_height - 1 : 0)};
+    gs_point corner = nearest_in(grown(tile, tile, 0, 0), point);
+    return (obstruction){grown(tile, tile, gap_x, gap_y), true, {corner.x, corner.y}};
+}
+
+static bool is_obstructed(search *s, gs_point point, obstruction *found) {
+    const gs_body *body = &s->mover->body;
+    s->spot.work += 4 + (uint64_t)(body->half_height / (GS_ONE / 2));
+    if (body->shape == GS_SHAPE_POINT) {
+        *found = (obstruction){.blocked = around_solid_point(&s->mover->view, point)};
+        return gs_view_point_is_solid(&s->mover->view, point);
+    }
+    gs_tile tile;
+    if (!gs_mover_overlaps(s->mover, point, &tile))
+        return false;
+    if (body->shape == GS_SHAPE_CIRCLE)
+        *found = of_circle(body, point, tile);
+    else
+        *found = (obstruction){.blocked =
+                                   grown(tile, tile, body->half_width - 1, body->half_height - 1)};
+    return true;
+}
+
+/* The nearest point of an area at which a circle just touches a corner. */
+typedef struct rim {
+    area within;
+    gs_vec2 corner, offset;
+    double squared;
+} rim;
+
+static void try_rim(const search *s, rim *r, double x, double y) {
+    const double slack = 1e-3; /* steps; more than any rounding error */
+    gs_vec2 point = {r->corner.x + x, r->corner.y + y};
+    double squared = squared_distance(s, point.x, point.y);
+    if (squared < r->squared && point.x + slack >= (double)r->within.x.low &&
+        point.x - slack <= (double)r->within.x.high && point.y + slack >= (double)r->within.y.low &&
+        point.y - slack <= (double)r->within.y.high) {
+        r->offset = (gs_vec2){x, y};
+        r->squared = squared;
+    }
+}
+
+/* That point is straight out from the corner, or else where the rim crosses the area's border. */
+static rim nearest_on_rim(const search *s, area a, gs_vec2 corner) {
+    rim r = {a, corner, {0, 0}, INFINITY};
+    double width = s->mover->body.half_width, height = s->mover->body.half_height;
+    gs_vec2 out = {(s->at.x - corner.x) / width, (s->at.y - corner.y) / height};
+    double length = sqrt(out.x * out.x + out.y * out.y);
+    out = length > 0 ? (gs_vec2){out.x / length, out.y / length} : (gs_vec2){0, -1};
+    try_rim(s, &r, out.x * width, out.y * height);
+    for (int i = 0; i < 4; i++) {
+        double x = (double)(i & 1 ? a.x.high : a.x.low) - corner.x;
+        double y = (double)(i & 1 ? a.y.high : a.y.low) - corner.y;
+        double sign = i & 2 ? 1 : -1;
+        if (fabs(x) <= width)
+            try_rim(s, &r, x, sign * height * sqrt((width - x) * (width + x)) / width);
+        if (fabs(y) <= height)
+            try_rim(s, &r, sign * width * sqrt((height - y) * (height + y)) / height, y);
+    }
+    return r;
+}
+
+/* Settles an area on an arc if it can, which saves following the arc step by step. The bound
+ * becomes that of the exact point, so that the snapped points beside it do not compete. */
+static bool settle_on_rim(search *s, area a, gs_vec2 corner) {
+    rim r = nearest_on_rim(s, a, corner);
+    if (r.squared >= s->bound * (1 - 1e-9))
+        return true;
+    double x = corner.x + copysign(ceil(fabs(r.offset.x)), r.offset.x);
+    double y = corner.y + copysign(ceil(fabs(r.offset.y)), r.offset.y);
+    gs_point point = {(int32_t)gs_clamp64((int64_t)x, a.x.low, a.x.high),
+                      (int32_t)gs_clamp64((int64_t)y, a.y.low, a.y.high)};
+    obstruction other;
+    if (is_obstructed(s, point, &other))
+        return false;
+    accept(s, point, r.squared);
+    return true;
+}
+
+static bool covers(span outer, span inner) {
+    return outer.low <= inner.low && outer.high >= inner.high;
+}
+
+/* Takes `cut`, which overlaps `whole`, off one end of it; false if it lies in the middle. */
+static bool trim(span *whole, span cut) {
+    if (cut.low <= whole->low)
+        whole->low = cut.high + 1;
+    else if (cut.high >= whole->high)
+        whole->high = cut.low - 1;
+    else
+        return false;
+    return true;
+}
+
+/* Returns the half that is nearer to `at`, and leaves the other. */
+static span halve(span *whole, int32_t at) {
+    int64_t middle = whole->low + (whole->high - whole->low) / 2;
+    span low = {whole->low, middle}, high = {middle + 1, whole->high};
+    *whole = at <= middle ? high : low;
+    return at <= middle ? low : high;
+}
+
+static void explore(search *s, area a) {
+    while (a.x.low <= a.x.high && a.y.low <= a.y.high) {
+        gs_point point = nearest_in(a, s->at);
+        double squared = squared_distance(s, point.x, point.y);
+        obstruction found;
+        if (!improves(s, point, squared))
+            return;
+        if (!is_obstructed(s, point, &found)) {
+            accept(s, point, squared);
+            return;
+        }
+        if (found.is_round ? settle_on_rim(s, a, found.corner) : is_buried(s, a))
+            return;
+        bool covers_x = covers(found.blocked.x, a.x), covers_y = covers(found.blocked.y, a.y);
+        if (covers_x && covers_y)
+            return;
+        /* On an arc, trimming would advance one step at a time. */
+        if (!found.is_round && ((covers_x && trim(&a.y, found.blocked.y)) ||
+                                (covers_y && trim(&a.x, found.blocked.x))))
+            continue;
+        area nearer = a;
+        if (covers_y || (!covers_x && a.x.high - a.x.low >= a.y.high - a.y.low))
+            nearer.x = halve(&a.x, s->at.x);
+        else
+            nearer.y = halve(&a.y, s->at.y);
+        explore(s, nearer);
+    }
+}
+
+/* Where on one axis the body can fit at all. The filter may open a tile beyond the map. */
+static span room(const gs_view *view, int32_t size, int32_t half) {
+    if (view->map->def.outside_open)
+        return (span){-GS_MAX_STEPS, GS_MAX_STEPS};
+    int64_t margin = view->filter->ignore_start || view->filter->ignore_end ? GS_ONE : 0;
+    return (span){half - margin, gs_tile_start(size) - half + margin};
+}
+
+static span window(span whole, int32_t centre, int32_t tiles) {
+    return (span){gs_max64(whole.low, centre - gs_tile_start(tiles)),
+                  gs_min64(whole.high, centre + gs_tile_start(tiles))};
+}
+
+gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range) {
+    if (gs_mover_fits(mover, at))
+        return (gs_spot){.found = true, .point = at, .work = 1};
+    const gs_map *map = mover->view.map;
+    /* Snapping `at` and the body can each have added half a step to the way. */
+    double step = fmin(map->step.x, map->step.y), limit = range > 0 ? range + step : 0;
+    search s = {mover, at, limit * limit, {0}};
+    area whole = {room(&mover->view, map->def.width, mover->body.half_width),
+                  room(&mover->view, map->def.height, mover->body.half_height)};
+    gs_point centre = nearest_in(whole, at);
+    /* Growing windows, so that no far area is searched before a near one has set the bound. */
+    for (int32_t tiles = 1; tiles <= GS_MAX_REACH; tiles *= 4) {
+        explore(&s, (area){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)});
+        if (sqrt(s.bound) <= tiles * step * GS_ONE)
+            break;
+    }
+    if (s.spot.found)
+        s.spot.distance = sqrt(squared_distance(&s, s.spot.point.x, s.spot.point.y));
+    return s.spot;
+}
+
+gs_status gs_nearest_free(const gs_map *map, const gs_body *body, gs_point at, double range,
+                          const gs_filter *filter, gs_spot *spot) {
+    gs_mover mover;
+    gs_status status = spot ? gs_mover_init(&mover, map, body, at, at, filter) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    if (!(range >= 0))
+        return GS_ERROR_SIZE;
+    *spot = gs_mover_nearest_free(&mover, at, range);
+    return GS_OK;
+}
