@@ -14,6 +14,17 @@ typedef struct import_options {
     const bool *outside_open;
     const char *directory; /* where the files that it refers to may be read; NULL for nowhere */
     const gs_allocator *map_allocator, *scratch_allocator;
+    uint64_t work_limit; /* on the tiles that a document's obstacles cover in all; 0 for none */
+    /* The bytes cannot have come through `curl -d`, so a grid without a line break is one row. */
+    bool newlines_intact;
+
+    /* Each of the rest is refused by formats that have no use for it. Lists are parted by commas.
+     */
+    const char *layers;                                       /* names for the map's layers */
+    const char *solid_layers, *solid_property, *solid_values; /* see selection.h */
+    const char *level;
+    const double *threshold; /* a pixel darker than this, on a scale of 0 to 255, blocks */
+    bool invert;
 } import_options;
 
 /* How a file was read, so that a wrong guess shows at once. */
@@ -22,6 +33,7 @@ typedef struct import_report {
     char rule[512]; /* what was taken to block */
     char warnings[8][256];
     size_t warning_count;
+    bool is_companion; /* it was refused as a file that only goes with a map, such as a tileset */
 } import_report;
 
 /* Returns a map that the caller releases, or NULL. `bytes[length]` must be NUL. */
@@ -38,5 +50,10 @@ typedef struct export_options {
  * NULL. A failure of `out` itself is left for the caller to see. */
 const char *format_export(const gs_map *map, const export_options *options, buffer *out,
                           problem *p);
+
+/* Appends what a gzip stream holds to `out`, whose limit bounds it. False, with
+ * PROBLEM_BAD_REQUEST, for a broken stream. A failure of `out` itself is left for the caller to
+ * see: the result is then true. */
+bool format_gunzip(const char *bytes, size_t length, buffer *out, problem *p);
 
 #endif

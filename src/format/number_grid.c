@@ -1,0 +1,254 @@
+/* A grid of numbers: lines with commas, semicolons, tabs or spaces between the cells, or a JSON
+ * array of rows. */
+#include "format/number_grid.h"
+
+#include "format/json_source.h"
+#include "format/legend.h"
+#include "format/readers.h"
+#include "format/selection.h"
+#include "format/text.h"
+#include "support/number.h"
+
+enum {
+    DETECTION_LINES = 64,
+    /* What a cell holds until the whole grid has shown which rule applies. */
+    CELL_ZERO = 0,
+    CELL_MINUS_ONE,
+    CELL_OTHER
+};
+
+typedef struct number_grid {
+    importer *in;
+    selection values;
+    char separator; /* ',', ';', or ' ' for spaces and tabs */
+    size_t width, height, row_length;
+    bool has_minus_one;
+    const cJSON *json_row; /* the row being read, if it is not a line of the source */
+} number_grid;
+
+static bool is_separator(char c) {
+    return c == ',' || c == ';' || c == ' ' || c == '\t';
+}
+
+static span without_trailing_separators(span line) {
+    while (line.length && is_separator(line.text[line.length - 1]))
+        line.length--;
+    return line;
+}
+
+/* Spreadsheets quote cells, and in many countries write a comma for the decimal point. */
+static bool read_cell(span cell, double *value) {
+    if (cell.length > 2 && cell.text[0] == '"' && cell.text[cell.length - 1] == '"')
+        cell = span_trim((span){cell.text + 1, cell.length - 2});
+    if (number_read(cell.text, cell.length, value))
+        return true;
+    char copy[NUMBER_MAX_TEXT];
+    const char *comma = memchr(cell.text, ',', cell.length);
+    if (!comma || cell.length > sizeof copy)
+        return false;
+    memcpy(copy, cell.text, cell.length);
+    copy[comma - cell.text] = '.';
+    return number_read(copy, cell.length, value);
+}
+
+typedef struct word_count {
+    size_t numbers, others;
+} word_count;
+
+/* Splits at every kind of separator, to judge a line before the file's own kind is known. */
+static word_count count_words(span line) {
+    word_count count = {0};
+    for (const char *at = line.text, *end = span_end(line); at < end; at++) {
+        const char *start = at;
+        while (at < end && !is_separator(*at))
+            at++;
+        double value;
+        if (at > start)
+            ++*(read_cell(span_between(start, at), &value) ? &count.numbers : &count.others);
+    }
+    return count;
+}
+
+bool is_number_row(span line) {
+    word_count count = count_words(line);
+    /* "0." and ".0" are numbers, but far likelier to be tiles. */
+    for (size_t i = 0; i < line.length; i++)
+        if (line.text[i] == '.' &&
+            (i == 0 || i + 1 == line.length || !text_is_digit(line.text[i - 1]) ||
+             !text_is_digit(line.text[i + 1])))
+            return count.numbers >= 2 && !count.others && memchr(line.text, ',', line.length);
+    return count.numbers >= 2 && !count.others;
+}
+
+/* Lines vote: rows of numbers against rows of tiles that hold more than digits and spaces. */
+bool looks_like_numbers(span text) {
+    legend l;
+    legend_init_default(&l);
+    size_t number_rows = 0, tile_rows = 0;
+    span line;
+    text = span_trim(text);
+    for (int i = 0; i < DETECTION_LINES && text_next_line(&text, &line); i++) {
+        if (is_number_row(line))
+            number_rows++;
+        else if (legend_read_row(&l, line, NULL) == span_end(line))
+            tile_rows += strspn(line.text, "01 ") < line.length;
+    }
+    return number_rows > tile_rows;
+}
+
+static char separator_of(span row) {
+    row = without_trailing_separators(row);
+    if (memchr(row.text, ';', row.length))
+        return ';';
+    /* Between tabs, a comma that a digit follows is a decimal point. */
+    const char *comma = memchr(row.text, ',', row.length),
+               *tab = memchr(row.text, '\t', row.length);
+    bool tab_parts_cells = tab && tab > row.text && text_is_digit(tab[-1]) && tab[1] != ',';
+    return comma && !tab_parts_cells ? ',' : ' ';
+}
+
+static const char *place(const number_grid *g, const char *at) {
+    return g->json_row ? json_source_find(g->in, g->json_row) : at;
+}
+
+static void add_cell(number_grid *g, double value) {
+    /* A row that is too long is refused at its end, and needs only counting. */
+    if (++g->row_length > (g->height ? g->width : GS_MAX_SIDE))
+        return;
+    gs_layers *cell = buffer_extend(&g->in->tiles, sizeof *cell);
+    if (!cell)
+        return;
+    g->has_minus_one |= value == -1;
+    if (g->values.count)
+        *cell = selection_match_value(&g->values, value);
+    else
+        *cell = value == 0 ? CELL_ZERO : value == -1 ? CELL_MINUS_ONE : CELL_OTHER;
+}
+
+static bool end_row(number_grid *g, const char *at) {
+    if (g->height++ == 0)
+        g->width = g->row_length;
+    if (g->row_length != g->width)
+        return import_fail_at(g->in, place(g, at),
+                              "this row has %zu numbers and the first has %zu; all rows must be "
+                              "as long%s",
+                              g->row_length, g->width,
+                              g->separator == ' ' && !g->json_row
+                                  ? " (if each character is a tile, add format=text)"
+                                  : "");
+    g->row_length = 0;
+    if (g->in->tiles.failure != BUFFER_OK)
+        return problem_out_of_memory(g->in->p);
+    return import_set_size(g->in, (double)g->width, (double)g->height);
+}
+
+/* Takes one cell and its separator off `rest`. Two tabs in a row have an empty cell between. */
+static span next_cell(span *rest, char separator) {
+    const char *start = rest->text, *end = span_end(*rest);
+    while (start < end && *start == ' ')
+        start++;
+    const char *at = start;
+    while (at < end && *at != separator && !(separator == ' ' && *at == '\t'))
+        at++;
+    span cell = span_trim(span_between(start, at));
+    while (separator == ' ' && at + 1 < end && *at == ' ' && text_is_space(at[1]))
+        at++;
+    *rest = span_between(at < end ? at + 1 : end, end);
+    return cell;
+}
+
+static bool add_line(number_grid *g, span line) {
+    span rest = without_trailing_separators(line);
+    if (g->height == 0)
+        g->separator = separator_of(line);
+    while (rest.length) {
+        span cell = next_cell(&rest, g->separator);
+        double value;
+        if (cell.length == 0)
+            return import_fail_at(g->in, place(g, cell.text),
+                                  "a cell is empty; give every tile a number");
+        if (!read_cell(cell, &value))
+            return import_fail_at(g->in, place(g, cell.text), "\"%.*s\" is not a number",
+                                  SPAN_ARGUMENTS(cell));
+        add_cell(g, value);
+    }
+    return end_row(g, line.text);
+}
+
+static bool finish(number_grid *g) {
+    importer *in = g->in;
+    if (!import_set_size(in, (double)g->width, (double)g->height))
+        return false;
+    if (g->values.count) {
+        import_rule(in, "the values %s block", in->options->solid_values);
+        return true;
+    }
+    gs_layers *tiles = (gs_layers *)in->tiles.data;
+    gs_layers open = g->has_minus_one ? CELL_MINUS_ONE : CELL_ZERO;
+    for (size_t i = 0; i < g->width * g->height; i++)
+        tiles[i] = tiles[i] == open ? 0 : ALL_LAYERS;
+    import_rule(in, g->has_minus_one ? "-1 occurs, as in Tiled's export, so only -1 is open"
+                                     : "every number but 0 blocks");
+    return true;
+}
+
+bool read_number_rows(importer *in, const cJSON *rows) {
+    number_grid g = {.in = in};
+    if (!selection_of_values(in, false, &g.values))
+        return false;
+    for (const cJSON *row = rows->child; row; row = row->next) {
+        g.json_row = row;
+        if (json_is(row, cJSON_String)) {
+            if (!add_line(&g, span_of(row->valuestring)))
+                return false;
+            continue;
+        }
+        number_cursor cursor = number_cursor_start(row);
+        for (double value; number_cursor_next(&cursor, &value);)
+            add_cell(&g, value);
+        if (cursor.failed)
+            return json_source_fail(in, row, "each row must be an array of numbers");
+        if (!end_row(&g, NULL))
+            return false;
+    }
+    return finish(&g);
+}
+
+static size_t width_of_first_clean_row(span rest) {
+    for (span line; text_next_line(&rest, &line);) {
+        word_count count = count_words(line);
+        if (count.numbers && !count.others)
+            return count.numbers;
+    }
+    return 0;
+}
+
+/* A row with a slip in it must be reported and not skipped, so a title has few numbers or none. */
+static bool is_title(span line, size_t width) {
+    word_count count = count_words(line);
+    if (count.others == 0 || width == 0)
+        return false;
+    return count.numbers == 0 || text_is_comment(line) ||
+           (count.numbers <= count.others && count.numbers + count.others != width);
+}
+
+bool read_numbers(importer *in) {
+    if (in->json)
+        return read_number_rows(in, in->json);
+    number_grid g = {.in = in};
+    if (!selection_of_values(in, false, &g.values) || !text_check_newlines(in))
+        return false;
+    size_t width = width_of_first_clean_row(in->source);
+    const char *gap = NULL;
+    for (span rest = in->source, line; text_next_line(&rest, &line);) {
+        if (without_trailing_separators(line).length == 0)
+            gap = g.height && !gap ? line.text : gap;
+        else if (g.height == 0 && is_title(line, width))
+            text_warn_of_title(in, line);
+        else if (gap)
+            return import_fail_at(in, gap, "a blank line divides the grid; remove it");
+        else if (!add_line(&g, line))
+            return false;
+    }
+    return finish(&g);
+}

@@ -1,0 +1,21 @@
+/* The formats. Each read_ function describes the importer's source as a map, or fails. Each
+ * looks_like_ function judges cheaply, for detection, and leaves complaints to the reader. */
+#ifndef FORMAT_READERS_H
+#define FORMAT_READERS_H
+
+#include "format/importer.h"
+
+/* The version of the JSON document that export writes, and the newest that is read. */
+#define DOCUMENT_VERSION 1
+
+bool read_document(importer *in);
+
+bool read_text_grid(importer *in);
+
+bool looks_like_movingai(span text);
+bool read_movingai(importer *in);
+
+bool looks_like_numbers(span text);
+bool read_numbers(importer *in);
+
+#endif

@@ -1,0 +1,81 @@
+#include "format/importing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/counting_allocator.h"
+
+imported import_bytes(const void *bytes, size_t length, import_options options) {
+    counting_allocator scratch;
+    counting_allocator_init(&scratch);
+    if (!options.scratch_allocator)
+        options.scratch_allocator = &scratch.allocator;
+    /* A copy of the exact size lets the sanitizer see a read past the end. */
+    char *copy = calloc(length + 1, 1);
+    memcpy(copy, bytes, length);
+    imported result = {0};
+    result.map = format_import(copy, length, &options, &result.report, &result.problem);
+    free(copy);
+    REQUIRE(scratch.bytes == 0, "%zu bytes of scratch were kept", scratch.bytes);
+    return result;
+}
+
+imported import_text(const char *text, import_options options) {
+    return import_bytes(text, strlen(text), options);
+}
+
+const char *drawing_of(const gs_map *map) {
+    static char drawing[4096];
+    const gs_map_def *def = gs_map_describe(map);
+    ck_assert_int_lt((def->width + 1) * def->height, sizeof drawing);
+    char *at = drawing;
+    for (int32_t y = 0; y < def->height; y++) {
+        for (int32_t x = 0; x < def->width; x++) {
+            gs_layers layers;
+            gs_map_read_blocking(map, (gs_rect){x, y, 1, 1}, &layers);
+            *at++ = ".~^#"[layers & 3];
+        }
+        *at++ = y + 1 < def->height ? '/' : '\0';
+    }
+    return drawing;
+}
+
+void check_import_bytes(const import_case *c, const void *bytes, size_t length) {
+    imported got = import_bytes(bytes, length, c->options);
+    const char *said = got.map ? got.report.warnings[0] : got.problem.detail;
+    const char *drawing = got.map ? drawing_of(got.map) : "a refusal";
+    ck_assert_msg(strcmp(drawing, c->drawing ? c->drawing : "a refusal") == 0, "got %s (%s)",
+                  drawing, said);
+    ck_assert_msg(c->says ? strstr(said, c->says) != NULL : !*said, "it said: %s", said);
+    if (!got.map)
+        ck_assert_int_eq(got.problem.code, c->code ? c->code : PROBLEM_UNREADABLE_MAP);
+    if (c->format)
+        ck_assert_str_eq(got.report.format, c->format);
+    gs_map_release(got.map);
+}
+
+void check_import(const import_case *c) {
+    check_import_bytes(c, c->text, strlen(c->text));
+}
+
+buffer export_whole(const gs_map *map, const char *format, int layer) {
+    const gs_map_def *def = gs_map_describe(map);
+    export_options options = {format, {0, 0, def->width, def->height}, layer};
+    buffer out = {0};
+    problem p;
+    REQUIRE(format_export(map, &options, &out, &p), "%s", p.detail);
+    REQUIRE(buffer_text(&out), "the export failed");
+    return out;
+}
+
+buffer read_whole_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file, "cannot open %s", path);
+    buffer content = {0};
+    char piece[4096];
+    for (size_t count; (count = fread(piece, 1, sizeof piece, file)) > 0;)
+        buffer_append(&content, piece, count);
+    fclose(file);
+    buffer_text(&content);
+    return content;
+}
