@@ -1,0 +1,105 @@
+/* Lines of sight: one, one with all that hides it, and many. */
+#include "core/sight/walk.h"
+
+static bool open_view(gs_view *view, const gs_map *map, gs_point from, gs_point to,
+                      const gs_filter *filter, const gs_heights *heights) {
+    if (gs_view_init(view, map, filter) != GS_OK)
+        return false;
+    gs_view_set_ends(view, from, to);
+    return gs_point_in_range(from) && gs_point_in_range(to) && gs_heights_are_valid(heights);
+}
+
+gs_verdict gs_los(const gs_map *map, gs_point from, gs_point to, const gs_filter *filter,
+                  const gs_heights *heights, gs_hit *hit) {
+    if (!heights)
+        return gs_sweep(map, from, to, filter, hit);
+    gs_view view;
+    if (!open_view(&view, map, from, to, filter, heights))
+        return GS_INVALID;
+    gs_sightline sight = gs_sightline_between(&view, from, to, heights);
+    return gs_sightline_trace(&sight, hit) ? GS_BLOCKED : GS_CLEAR;
+}
+
+/* The tiles visited last. At most seven touch the events from a tile's first to its last. */
+enum {
+    RECENT_COUNT = 8
+};
+
+typedef struct listing {
+    gs_hit_visitor *visit;
+    void *context;
+    gs_tile recent[RECENT_COUNT];
+    size_t count;
+} listing;
+
+static bool is_new(listing *list, gs_tile tile) {
+    for (size_t i = 0; i < RECENT_COUNT && i < list->count; i++)
+        if (list->recent[i].x == tile.x && list->recent[i].y == tile.y)
+            return false;
+    list->recent[list->count++ % RECENT_COUNT] = tile;
+    return true;
+}
+
+static bool list_contact(listing *list, const gs_sightline *sight,
+                         const gs_sight_contact *contact) {
+    const gs_event *event = &contact->sides.event;
+    for (gs_quarters left = contact->solid; left;) {
+        gs_quarters own = gs_contact_pick(sight->view, &sight->line, event, left);
+        gs_tile tile = gs_quarter_tile(event, own);
+        if (event->low.x == event->high.x)
+            own = own & GS_TOP_HALF ? GS_TOP_HALF : GS_BOTTOM_HALF;
+        if (event->low.y == event->high.y)
+            own |= (own & GS_TOP_HALF) << 2 | own >> 2;
+        left &= ~own;
+        if (!gs_map_contains(sight->view->map, tile.x, tile.y) || !is_new(list, tile))
+            continue;
+        gs_hit hit;
+        gs_sightline_describe(sight, &contact->sides, own & contact->sides.around, tile, &hit);
+        if (!list->visit(list->context, &hit))
+            return false;
+    }
+    return true;
+}
+
+gs_verdict gs_los_all(const gs_map *map, gs_point from, gs_point to, const gs_filter *filter,
+                      const gs_heights *heights, gs_hit_visitor *visit, void *context) {
+    if (!heights)
+        return gs_sweep_all(map, from, to, filter, visit, context);
+    gs_view view;
+    if (!visit || !open_view(&view, map, from, to, filter, heights))
+        return GS_INVALID;
+    gs_sightline sight = gs_sightline_between(&view, from, to, heights);
+    if (!gs_sightline_trace(&sight, NULL))
+        return GS_CLEAR;
+
+    listing list = {.visit = visit, .context = context};
+    for (gs_event event = gs_sightline_onto_map(&sight); gs_event_is_on_map(&event, map);
+         event = gs_sightline_next(&sight, &event)) {
+        gs_sight_contact contact = gs_sightline_contact(&sight, &event);
+        if (!list_contact(&list, &sight, &contact) || gs_time_is_end(event.time))
+            break;
+    }
+    return GS_BLOCKED;
+}
+
+gs_status gs_los_rays(const gs_map *map, const gs_rays *rays, const gs_filter *filter,
+                      const gs_heights *heights, uint8_t *verdicts, gs_hit *hits) {
+    if (heights && !gs_heights_are_valid(heights))
+        return GS_ERROR_SIZE;
+    /* The vector path settles the walls; only what it leaves open is walked for high ground. */
+    gs_status status = gs_sweep_rays(map, rays, filter, verdicts, hits);
+    gs_view view;
+    if (status != GS_OK || !heights || !gs_map_has_heights(map) ||
+        gs_view_init(&view, map, filter) != GS_OK)
+        return status;
+    for (size_t i = 0; i < rays->count; i++) {
+        gs_point from, to;
+        if ((verdicts[i] != GS_CLEAR && !hits) || gs_rays_get(map, rays, i, &from, &to) != GS_OK)
+            continue;
+        gs_view_set_ends(&view, from, to);
+        gs_sightline sight = gs_sightline_between(&view, from, to, heights);
+        if (!gs_sightline_clears_tops(&sight))
+            verdicts[i] = gs_sightline_walk(&sight, hits ? &hits[i] : NULL);
+    }
+    return GS_OK;
+}

@@ -1,0 +1,26 @@
+/* Following a sightline over a map. */
+#ifndef GS_CORE_WALK_H
+#define GS_CORE_WALK_H
+
+#include "core/sight/sightline.h"
+
+/* As gs_trace, by the rule of gs_los. */
+bool gs_sightline_trace(const gs_sightline *sight, gs_hit *hit);
+
+/* True if the ceilings of the pages around the line show that only walls can block it. */
+bool gs_sightline_clears_tops(const gs_sightline *sight);
+
+/* As gs_sightline_trace, but without `hit` the walls must be known not to block the line. */
+bool gs_sightline_walk(const gs_sightline *sight, gs_hit *hit);
+
+/* The first event on the map or its border, if there is one. */
+static inline gs_event gs_sightline_onto_map(const gs_sightline *sight) {
+    return gs_line_at(&sight->line, gs_line_entry(&sight->line, gs_map_bounds(sight->view->map)));
+}
+
+static inline bool gs_event_is_on_map(const gs_event *event, const gs_map *map) {
+    return gs_min(event->high.x, event->high.y) >= 0 && event->low.x < map->def.width &&
+           event->low.y < map->def.height;
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* Fields of view beside libtcod's shadow casting, team fog, and lines over high ground. */
+#include <gridsweep/sight.h>
+
+#include <libtcod/fov.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/ray_workloads.h"
+
+enum {
+    RANGE = 16,
+    CROP_SIDE = 2 * RANGE + 1,
+    VIEWER_COUNT = 1000,
+    ARMY = 2000,
+    ROUNDS = 5
+};
+
+static const char *const map_names[] = {"BigGameHunters", "AcrosstheCape", "TheFrozenSea"};
+static const gs_heights eyes = {.from = GS_ONE, .to = GS_ONE};
+
+typedef struct run {
+    const gs_map *map;
+    gs_viewer viewers[ARMY];
+    size_t count;
+    gs_bitmap fog;
+    TCOD_Map *whole, *crops[VIEWER_COUNT];
+    gs_rays rays;
+    uint8_t verdicts[RAY_COUNT];
+} run;
+
+static run bench;
+
+/* As a caller has to: find the bounds, clear a bitmap, fill it. */
+static void run_views(void *context) {
+    run *r = context;
+    static uint8_t bits[1 << 16];
+    for (size_t i = 0; i < r->count; i++) {
+        gs_bitmap seen = {.bits = bits};
+        gs_fov_bounds(r->map, &r->viewers[i], &seen.rect);
+        memset(bits, 0, gs_bitmap_size(seen.rect));
+        if (gs_fov(r->map, &r->viewers[i], 1, NULL, NULL, &seen) != GS_OK)
+            bench_fail("the field of view was refused");
+    }
+}
+
+static void run_fog(void *context) {
+    run *r = context;
+    memset(r->fog.bits, 0, gs_bitmap_size(r->fog.rect));
+    if (gs_fov(r->map, r->viewers, r->count, NULL, NULL, &r->fog) != GS_OK)
+        bench_fail("the fog was refused");
+}
+
+static void run_tcod_whole(void *context) {
+    run *r = context;
+    for (size_t i = 0; i < r->count; i++)
+        TCOD_map_compute_fov(r->whole, r->viewers[i].at.x / GS_ONE, r->viewers[i].at.y / GS_ONE,
+                             RANGE, true, FOV_SHADOW);
+}
+
+static void run_tcod_cropped(void *context) {
+    run *r = context;
+    for (size_t i = 0; i < r->count; i++)
+        TCOD_map_compute_fov(r->crops[i], RANGE, RANGE, RANGE, true, FOV_SHADOW);
+}
+
+static void run_rays(void *context) {
+    run *r = context;
+    if (gs_los_rays(r->map, &r->rays, NULL, &eyes, r->verdicts, NULL) != GS_OK)
+        bench_fail("the rays were refused");
+}
+
+static TCOD_Map *tcod_copy(const grid *g, gs_rect rect) {
+    TCOD_Map *map = TCOD_map_new(rect.width, rect.height);
+    for (int y = 0; y < rect.height; y++)
+        for (int x = 0; x < rect.width; x++)
+            TCOD_map_set_properties(map, x, y, !grid_blocks(g, 0, rect.x + x, rect.y + y), true);
+    return map;
+}
+
+/* The maps have no heights, so they get winding plateaus two and four units high. */
+static void raise_plateaus(grid *g) {
+    for (int32_t y = 0; y < g->def.height; y++) {
+        for (int32_t x = 0; x < g->def.width; x++) {
+            double swell = sin(x / 11.0 + sin(y / 17.0)) + sin(y / 13.0 + sin(x / 19.0));
+            g->heights[y * g->def.width + x] = 2 * GS_ONE * ((swell > 0.2) + (swell > 1.3));
+        }
+    }
+}
+
+/* At tile centres, where libtcod's viewers are. The same ones for the same grid. */
+static void place_viewers(const grid *g, size_t count, double range, bool uses_heights) {
+    rng r = {5};
+    bench.count = count;
+    for (size_t i = 0; i < count; i++) {
+        gs_vec2 at = bench_open_position(&r, g);
+        bench.viewers[i] = (gs_viewer){.at = point_at(floor(at.x) + 0.5, floor(at.y) + 0.5),
+                                       .range = range,
+                                       .uses_heights = uses_heights,
+                                       .heights = eyes};
+    }
+}
+
+static double microseconds(void (*work)(void *), int rounds, size_t parts) {
+    return bench_best_seconds(work, &bench, rounds) * 1e6 / (double)parts;
+}
+
+static double time_views(const grid *g, double range, bool uses_heights) {
+    place_viewers(g, range > RANGE ? VIEWER_COUNT / 10 : VIEWER_COUNT, range, uses_heights);
+    return microseconds(run_views, ROUNDS, bench.count);
+}
+
+static double time_fog(const grid *g, size_t count, bool uses_heights) {
+    place_viewers(g, count, 12, uses_heights);
+    bench.fog.rect = (gs_rect){0, 0, g->def.width, g->def.height};
+    bench.fog.bits = malloc(gs_bitmap_size(bench.fog.rect));
+    double time = microseconds(run_fog, 4 * ROUNDS, 1);
+    free(bench.fog.bits);
+    return time;
+}
+
+/* Making the cropped maps is not timed, which favours libtcod. */
+static void time_tcod(const grid *g, double *whole, double *cropped) {
+    place_viewers(g, VIEWER_COUNT, RANGE, false);
+    bench.whole = tcod_copy(g, (gs_rect){0, 0, g->def.width, g->def.height});
+    for (size_t i = 0; i < VIEWER_COUNT; i++) {
+        gs_point at = bench.viewers[i].at;
+        bench.crops[i] = tcod_copy(
+            g, (gs_rect){at.x / GS_ONE - RANGE, at.y / GS_ONE - RANGE, CROP_SIDE, CROP_SIDE});
+    }
+    *whole = microseconds(run_tcod_whole, 2, VIEWER_COUNT);
+    *cropped = microseconds(run_tcod_cropped, ROUNDS, VIEWER_COUNT);
+    TCOD_map_delete(bench.whole);
+    for (size_t i = 0; i < VIEWER_COUNT; i++)
+        TCOD_map_delete(bench.crops[i]);
+}
+
+static void print_row(const char *what, double figure) {
+    printf("  %-62s %9.2f\n", what, figure);
+}
+
+static void time_rays(const grid *g) {
+    float_ray *rays = ray_workload_make(g, bench.map, RAYS_SIGHT);
+    bench.rays = (gs_rays){.coordinates = rays, .count = RAY_COUNT};
+    print_row("sight rays with heights, ns a ray", microseconds(run_rays, ROUNDS, RAY_COUNT) * 1e3);
+    print_row("libtcod on the same rays without heights, ns a ray",
+              ray_workload_tcod_seconds(g, rays) * 1e9 / RAY_COUNT);
+    free(rays);
+}
+
+static void time_map(const char *name) {
+    grid g = bench_grid(name);
+    raise_plateaus(&g);
+    bench.map = grid_to_map(&g);
+    printf("Sight on %s, %d x %d\n", name, g.def.width, g.def.height);
+    double whole, cropped, own = time_views(&g, RANGE, false);
+    time_tcod(&g, &whole, &cropped);
+    print_row("field of view, range 16, us", own);
+    print_row("libtcod FOV_SHADOW, us", whole);
+    print_row("libtcod FOV_SHADOW on a map cropped to the range, us", cropped);
+    bench_at_least("times libtcod", whole / own, 10);
+    print_row("times libtcod on the cropped map", cropped / own);
+    print_row("range 16 with heights, us", time_views(&g, RANGE, true));
+    print_row("range 64, us", time_views(&g, 64, false));
+    print_row("range 64 with heights, us", time_views(&g, 64, true));
+    print_row("fog, 250 viewers of range 12, us", time_fog(&g, 250, false));
+    print_row("the same with heights, us", time_fog(&g, 250, true));
+    print_row("fog, 2,000 viewers of range 12, us", time_fog(&g, ARMY, false));
+    time_rays(&g);
+    gs_map_release(bench.map);
+    grid_free(&g);
+}
+
+/* The same ground, repeated to fill a map of `side`. */
+static double time_views_when_tiled(const grid *tile, int32_t side) {
+    grid g = grid_new(side, side);
+    for (int32_t y = 0; y < side; y++)
+        for (int32_t x = 0; x < side; x++)
+            g.tiles[y * side + x] = grid_blocks(tile, 0, x % tile->def.width, y % tile->def.height);
+    bench.map = grid_to_map(&g);
+    double time = time_views(&g, RANGE, false);
+    gs_map_release(bench.map);
+    grid_free(&g);
+    return time;
+}
+
+int main(void) {
+    for (size_t i = 0; i < sizeof map_names / sizeof *map_names; i++)
+        time_map(map_names[i]);
+    grid g = bench_grid(map_names[0]);
+    printf("Sight by the size of the map\n");
+    print_row("range 16 on 512 x 512, us", time_views_when_tiled(&g, 512));
+    print_row("range 16 on 4096 x 4096, us", time_views_when_tiled(&g, 4096));
+    grid_free(&g);
+    return 0;
+}
