@@ -1,0 +1,79 @@
+/* Joins the pieces that meet across the rims of pages. */
+#include "core/path/regions.h"
+#include "core/path/sets.h"
+
+enum {
+    LAST = GS_PAGE_SIDE - 1
+};
+
+/* `piece` of the page at `place` meets `other` of the page at `other_place`, if both exist. */
+static void join(gs_regions *regions, gs_tile place, uint32_t piece, gs_tile other_place,
+                 uint32_t other) {
+    if (!piece || !other)
+        return;
+    uint32_t *table = regions->table;
+    int32_t width = regions->source.width;
+    gs_sets_join(table, table[place.y * width + place.x] + piece - 1,
+                 table[other_place.y * width + other_place.x] + other - 1);
+}
+
+static const gs_lattice_page *page_at(const gs_regions *regions, gs_tile place) {
+    return gs_lattice_page_at(&regions->lattice, place.x, place.y);
+}
+
+/* Joins a page's last line along `axis` to the first line of the next page. */
+static void join_edge(gs_regions *regions, gs_tile place, gs_axis axis) {
+    gs_tile next = {place.x + (axis == GS_COLUMNS), place.y + (axis == GS_ROWS)};
+    const gs_lattice_page *page = page_at(regions, place);
+    const uint8_t *near = page->rim[axis][1], *far = page_at(regions, next)->rim[axis][0];
+    uint64_t open = ~page->bits.lines[axis][LAST + 1], beyond = ~page->bits.lines[axis][LAST + 2];
+    int reach = regions->footprint.squeezes;
+    for (int shift = -reach; shift <= reach; shift++) {
+        uint64_t facing = shift < 0 ? beyond << 1 : beyond >> shift;
+        for (uint64_t doors = gs_run_starts(open & facing); doors; doors &= doors - 1) {
+            int i = __builtin_ctzll(doors);
+            join(regions, place, near[i], next, far[i + shift]);
+        }
+    }
+}
+
+static void join_lower_corners(gs_regions *regions, gs_tile place) {
+    const uint8_t *bottom = page_at(regions, place)->rim[GS_ROWS][1];
+    gs_tile left = {place.x - 1, place.y + 1}, right = {place.x + 1, place.y + 1};
+    join(regions, place, bottom[0], left, page_at(regions, left)->rim[GS_ROWS][0][LAST]);
+    join(regions, place, bottom[LAST], right, page_at(regions, right)->rim[GS_ROWS][0][0]);
+}
+
+/* Returns the table's length, and stores where each page's entries start if `table` is given. */
+static uint32_t lay_out(const gs_regions *regions, uint32_t *table) {
+    uint32_t length = (uint32_t)(regions->source.width * regions->source.height);
+    for (gs_tile place = {0, 0}; place.y < regions->source.height; place.y++) {
+        for (place.x = 0; place.x < regions->source.width; place.x++) {
+            if (table)
+                *table++ = length;
+            length += page_at(regions, place)->rim_piece_count;
+        }
+    }
+    return length;
+}
+
+bool gs_regions_join_pages(gs_regions *regions) {
+    uint32_t length = lay_out(regions, NULL);
+    uint32_t *table = gs_allocate(&regions->allocator, length * sizeof *table);
+    if (!table)
+        return false;
+    regions->table = table;
+    regions->table_length = length;
+    gs_sets_init(table, length);
+    lay_out(regions, table);
+    for (gs_tile place = {0, 0}; place.y < regions->source.height; place.y++) {
+        for (place.x = 0; place.x < regions->source.width; place.x++) {
+            join_edge(regions, place, GS_ROWS);
+            join_edge(regions, place, GS_COLUMNS);
+            if (regions->footprint.squeezes)
+                join_lower_corners(regions, place);
+        }
+    }
+    gs_sets_flatten(table, (uint32_t)(regions->source.width * regions->source.height), length);
+    return true;
+}

@@ -1,0 +1,168 @@
+/* Runs the stages of a path query in order. */
+#include <gridsweep/edit.h>
+
+#include "core/path/jump.h"
+#include "core/path/smooth.h"
+
+enum {
+    WORK_PER_EDITED_PAGE = GS_PAGE_TILES
+};
+
+gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const gs_regions *earlier,
+                           const gs_regions **regions) {
+    gs_trip trip;
+    gs_status status = regions ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    const gs_regions *built =
+        gs_regions_derive(map, trip.mover.view.layer, trip.footprint, earlier, &trip.work);
+    if (!built)
+        return GS_ERROR_MEMORY;
+    *regions = built;
+    return GS_OK;
+}
+
+bool gs_regions_are_current(const gs_regions *regions, const gs_map *map,
+                            const gs_path_query *query) {
+    return map && query && (unsigned)query->filter.layer < (unsigned)map->def.layer_count &&
+           gs_regions_describe(regions, &map->layers[query->filter.layer], gs_footprint_for(query));
+}
+
+uint64_t gs_regions_key(const gs_path_query *query) {
+    if (!query)
+        return 0;
+    gs_footprint footprint = gs_footprint_for(query);
+    return (uint64_t)footprint.width << 40 | (uint64_t)footprint.height << 16 |
+           (uint64_t)(uint8_t)query->filter.layer << 1 | footprint.squeezes;
+}
+
+/* Lists the edits that take away the ignored obstacles, if they are there and block the layer. */
+static size_t list_removals(gs_trip *trip, gs_edit *removals) {
+    const gs_filter *filter = &trip->query->filter;
+    size_t count = 0;
+    for (size_t i = 0; i < filter->ignore_count; i++) {
+        const gs_obstacle *obstacle = gs_map_find_obstacle(trip->mover.view.map, filter->ignore[i]);
+        if (!obstacle || !(obstacle->blocks >> filter->layer & 1))
+            continue;
+        removals[count++] = (gs_edit){.op = GS_EDIT_REMOVE, .id = obstacle->id};
+        trip->work += (uint64_t)(obstacle->rect.width / GS_PAGE_SIDE + 1) *
+                      (uint64_t)(obstacle->rect.height / GS_PAGE_SIDE + 1) * WORK_PER_EDITED_PAGE;
+    }
+    return count;
+}
+
+/* The regions of the map as the filter shows it; NULL if out of memory. Ignoring obstacles is an
+ * edit like any other, which regions follow at the cost of its area. */
+static const gs_regions *regions_for(gs_trip *trip, const gs_regions *given) {
+    const gs_map *map = trip->mover.view.map, *edited = NULL;
+    gs_edit removals[GS_MAX_IGNORED];
+    size_t count = list_removals(trip, removals);
+    if (count && gs_map_edit(map, removals, count, &edited, NULL) != GS_OK)
+        return NULL;
+    const gs_layer *layer = &(edited ? edited : map)->layers[trip->query->filter.layer];
+    const gs_regions *regions = gs_regions_derive(map, layer, trip->footprint, given, &trip->work);
+    gs_map_release(edited);
+    return regions;
+}
+
+static gs_path describe(const gs_trip *trip, gs_path_status status, const gs_point *points,
+                        size_t count) {
+    gs_path path = {.status = status, .pushed_out = trip->pushed_out, .work = trip->work};
+    if (status == GS_PATH_UNSETTLED || status == GS_PATH_UNREACHABLE)
+        return path;
+    path.points = points;
+    path.count = count;
+    for (size_t i = 1; i < count; i++)
+        path.length += sqrt(gs_distance_squared(trip->mover.view.map, points[i - 1], points[i]));
+    return path;
+}
+
+/* Adds the points after the start. */
+static gs_path_status travel(gs_trip *trip, gs_search *search, const gs_regions *regions,
+                             uint32_t *expanded) {
+    const gs_path_query *query = trip->query;
+    gs_path_status status = gs_trip_plan(trip, regions);
+    if (status == GS_PATH_UNREACHABLE)
+        return status;
+    if (trip->needs_search) {
+        gs_effort effort = {.work = trip->work,
+                            .max_expanded =
+                                query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
+                            .max_work = query->max_work ? query->max_work : UINT64_MAX};
+        if (!gs_jump_search(search, &regions->lattice, trip->start, &trip->goal, &effort))
+            status = GS_PATH_BUDGET;
+        trip->work = effort.work;
+        *expanded = (uint32_t)effort.expanded;
+    }
+    if (trip->has_end && status != GS_PATH_BUDGET)
+        gs_add_point(search, trip->end);
+    if (query->mode == GS_PATH_ANY_ANGLE && !search->out_of_memory)
+        gs_smooth(trip, search, &regions->lattice);
+    return status;
+}
+
+gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *regions,
+                       const gs_path_query *query, gs_path *path) {
+    gs_trip trip;
+    gs_status error = search && path ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
+    if (error != GS_OK)
+        return error;
+    search->out_of_memory = false;
+    search->points.count = 0;
+    uint32_t expanded = 0;
+    gs_path_status status = gs_trip_set_out(&trip);
+    gs_add_point(search, trip.from);
+    if (status == GS_PATH_DIRECT) {
+        gs_add_point(search, trip.end);
+    } else if (status == GS_PATH_UNSETTLED) {
+        regions = regions_for(&trip, regions);
+        if (!regions)
+            return GS_ERROR_MEMORY;
+        status = travel(&trip, search, regions, &expanded);
+        gs_regions_release(regions);
+    }
+    if (search->out_of_memory)
+        return GS_ERROR_MEMORY;
+    gs_drop_needless_points(search);
+    *path = describe(&trip, status, search->points.items, search->points.count);
+    path->expanded = expanded;
+    return GS_OK;
+}
+
+gs_status gs_path_settle(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
+                         gs_point points[2], gs_path *path) {
+    gs_trip trip;
+    gs_status error = points && path ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
+    if (error != GS_OK)
+        return error;
+    gs_path_status status = gs_trip_set_out(&trip);
+    points[0] = trip.from;
+    points[1] = trip.end;
+    bool one_look = !query->nearest && query->goal_range == 0 && !query->filter.ignore_count &&
+                    gs_regions_are_current(regions, map, query);
+    if (status == GS_PATH_UNSETTLED && one_look &&
+        gs_trip_plan(&trip, regions) == GS_PATH_UNREACHABLE)
+        status = GS_PATH_UNREACHABLE;
+    *path = describe(&trip, status, points, gs_point_equals(points[0], points[1]) ? 1 : 2);
+    return GS_OK;
+}
+
+gs_status gs_reachable(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
+                       bool *reachable, uint64_t *work) {
+    gs_trip trip;
+    gs_status error = reachable ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
+    if (error != GS_OK)
+        return error;
+    gs_path_status status = gs_trip_set_out(&trip);
+    if (status == GS_PATH_UNSETTLED) {
+        regions = regions_for(&trip, regions);
+        if (!regions)
+            return GS_ERROR_MEMORY;
+        status = gs_trip_plan(&trip, regions);
+        gs_regions_release(regions);
+    }
+    *reachable = status == GS_PATH_DIRECT || status == GS_PATH_FOUND;
+    if (work)
+        *work = trip.work;
+    return GS_OK;
+}

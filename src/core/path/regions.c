@@ -1,0 +1,159 @@
+/* Builds regions from earlier ones and the pages that have changed since. */
+#include "core/path/regions.h"
+
+#include <string.h>
+
+enum {
+    MAX_PAGES_A_SIDE = GS_MAX_SIDE / GS_PAGE_SIDE
+};
+
+typedef struct page_set {
+    uint64_t rows[MAX_PAGES_A_SIDE][MAX_PAGES_A_SIDE / 64];
+} page_set;
+
+static bool same_footprint(gs_footprint a, gs_footprint b) {
+    return a.width == b.width && a.height == b.height && a.squeezes == b.squeezes;
+}
+
+bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint) {
+    return regions && regions->source.rows == layer->pages.rows &&
+           same_footprint(regions->footprint, footprint);
+}
+
+static bool can_share(const gs_regions *a, const gs_regions *b) {
+    return same_footprint(a->footprint, b->footprint) && a->source.width == b->source.width &&
+           a->source.height == b->source.height &&
+           memcmp(&a->allocator, &b->allocator, sizeof a->allocator) == 0;
+}
+
+static int32_t pages_covering(int32_t tiles) {
+    return (tiles + GS_PAGE_MASK) >> GS_PAGE_BITS;
+}
+
+/* Marks the lattice pages that read a page of the layer. */
+static void mark_readers(const gs_regions *regions, int32_t column, int32_t row, page_set *stale) {
+    int32_t left = gs_max(column - pages_covering(regions->footprint.width), 0);
+    int32_t top = gs_max(row - pages_covering(regions->footprint.height), 0);
+    for (int32_t y = top; y <= gs_min(row + 1, regions->source.height - 1); y++)
+        for (int32_t x = left; x <= gs_min(column + 1, regions->source.width - 1); x++)
+            stale->rows[y][x / 64] |= (uint64_t)1 << x % 64;
+}
+
+static void mark_changes(const gs_regions *regions, const gs_plane *before, page_set *stale) {
+    for (int32_t row = 0; row < before->height; row++) {
+        void *const *pages = regions->source.rows[row];
+        for (int32_t column = 0; pages != before->rows[row] && column < before->width; column++) {
+            const gs_layer_page *page = pages[column], *old = before->rows[row][column];
+            if (page != old && memcmp(page->rows, old->rows, sizeof page->rows) != 0)
+                mark_readers(regions, column, row, stale);
+        }
+    }
+}
+
+/* Fills the lattice, and its frame, with one closed page. */
+static bool close_lattice(gs_regions *regions) {
+    gs_plane *lattice = &regions->lattice;
+    *lattice = (gs_plane){NULL, regions->source.width + 2, regions->source.height + 2};
+    gs_lattice_bits bits;
+    memset(&bits, 0xff, sizeof bits);
+    const gs_lattice_page *closed =
+        gs_lattice_write_page(lattice, &regions->allocator, -1, -1, &bits, false);
+    for (int32_t i = 1; closed && i < lattice->width * lattice->height; i++)
+        if (!gs_plane_set(lattice, &regions->allocator, i % lattice->width, i / lattice->width,
+                          closed))
+            return false;
+    return closed != NULL;
+}
+
+static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t column, int32_t row,
+                         bool *rim_changed) {
+    gs_lattice_bits bits;
+    gs_lattice_read_bits(layer, regions->footprint, column, row, &bits);
+    const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
+    if (memcmp(&bits, &page->bits, sizeof bits) == 0)
+        return true;
+    gs_rim rim;
+    memcpy(rim, page->rim, sizeof rim);
+    page = gs_lattice_write_page(&regions->lattice, &regions->allocator, column, row, &bits,
+                                 regions->footprint.squeezes);
+    *rim_changed |= page && memcmp(rim, page->rim, sizeof rim) != 0;
+    return page != NULL;
+}
+
+static bool copy_table(gs_regions *regions, const gs_regions *earlier) {
+    regions->table_length = earlier->table_length;
+    size_t size = regions->table_length * sizeof *regions->table;
+    regions->table = gs_allocate(&regions->allocator, size);
+    if (regions->table)
+        memcpy(regions->table, earlier->table, size);
+    return regions->table != NULL;
+}
+
+static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier,
+                 uint64_t *work) {
+    page_set stale;
+    memset(&stale, earlier ? 0 : 0xff, sizeof stale);
+    if (earlier) {
+        regions->lattice = gs_plane_share(&earlier->lattice);
+        mark_changes(regions, &earlier->source, &stale);
+    } else if (!close_lattice(regions)) {
+        return false;
+    }
+    bool rim_changed = false;
+    for (int32_t row = 0; row < layer->pages.height; row++) {
+        for (int32_t column = 0; column < layer->pages.width; column++) {
+            if (!(stale.rows[row][column / 64] >> column % 64 & 1))
+                continue;
+            if (!refresh_page(regions, layer, column, row, &rim_changed))
+                return false;
+            *work += sizeof(gs_lattice_bits) / sizeof(uint64_t);
+        }
+    }
+    return earlier && !rim_changed ? copy_table(regions, earlier) : gs_regions_join_pages(regions);
+}
+
+const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
+                                    gs_footprint footprint, const gs_regions *earlier,
+                                    uint64_t *work) {
+    if (gs_regions_describe(earlier, layer, footprint))
+        return gs_regions_retain(earlier);
+    gs_regions *regions = gs_allocate(&map->allocator, sizeof *regions);
+    if (!regions)
+        return NULL;
+    *regions = (gs_regions){.footprint = footprint,
+                            .source = gs_plane_share(&layer->pages),
+                            .allocator = map->allocator};
+    atomic_init(&regions->references, 1);
+    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL, work))
+        return regions;
+    gs_regions_release(regions);
+    return NULL;
+}
+
+const gs_regions *gs_regions_retain(const gs_regions *regions) {
+    if (regions)
+        atomic_fetch_add_explicit(&((gs_regions *)regions)->references, 1, memory_order_relaxed);
+    return regions;
+}
+
+void gs_regions_release(const gs_regions *regions) {
+    gs_regions *last = (gs_regions *)regions;
+    if (!last || atomic_fetch_sub_explicit(&last->references, 1, memory_order_acq_rel) != 1)
+        return;
+    gs_allocator allocator = last->allocator;
+    gs_plane_release(&last->lattice, &allocator);
+    gs_plane_release(&last->source, &allocator);
+    gs_release(&allocator, last->table, last->table_length * sizeof *last->table);
+    gs_release(&allocator, last, sizeof *last);
+}
+
+gs_region gs_region_at(const gs_regions *regions, gs_tile node) {
+    int32_t column = node.x >> GS_PAGE_BITS, row = node.y >> GS_PAGE_BITS;
+    int32_t x = node.x & GS_PAGE_MASK, y = node.y & GS_PAGE_MASK;
+    const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
+    uint64_t open = ~page->bits.lines[GS_ROWS][y + 1];
+    if (!(open >> x & 1))
+        return GS_NO_REGION;
+    int run = __builtin_popcountll(gs_run_starts(open) << (GS_PAGE_MASK - x)) - 1;
+    return gs_region_of_piece(regions, column, row, page->pieces[page->first_run[y] + run]);
+}

@@ -1,0 +1,51 @@
+/* Which nodes of a lattice are connected.
+ *
+ * There are two levels. Each page knows its own pieces, and is shared with the regions that these
+ * were built from unless an edit reached it. A small table, a few entries a page, joins the pieces
+ * on the pages' rims. Nothing ever floods the map. */
+#ifndef GS_CORE_REGIONS_H
+#define GS_CORE_REGIONS_H
+
+#include <gridsweep/path.h>
+
+#include "core/path/lattice.h"
+
+/* Equal for nodes that are connected. */
+typedef uint32_t gs_region;
+#define GS_NO_REGION UINT32_MAX
+
+struct gs_regions {
+    gs_plane lattice;
+    gs_footprint footprint;
+    /* The layer's pages. Holding them keeps their addresses from being reused, so a page with the
+     * same address in another map has the same tiles. */
+    gs_plane source;
+    /* For each page, row by row, where in this same array the regions of its rim pieces start. */
+    uint32_t *table;
+    size_t table_length;
+    gs_allocator allocator;
+    atomic_size_t references;
+};
+
+static inline gs_region gs_region_of_piece(const gs_regions *regions, int32_t column, int32_t row,
+                                           uint32_t piece) {
+    uint32_t page = (uint32_t)(row * regions->source.width + column);
+    if (piece >= GS_FIRST_ENCLOSED)
+        return 1U << 31 | page * GS_PAGE_TILES | piece;
+    return regions->table[regions->table[page] + piece - 1];
+}
+
+/* GS_NO_REGION if the node, which is in the map, is closed. */
+gs_region gs_region_at(const gs_regions *regions, gs_tile node);
+
+bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint);
+
+/* As gs_regions_build, and adds the words that it read to `*work`. NULL if out of memory. */
+const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
+                                    gs_footprint footprint, const gs_regions *earlier,
+                                    uint64_t *work);
+
+/* Makes the table for a finished lattice; false if out of memory. */
+bool gs_regions_join_pages(gs_regions *regions);
+
+#endif

@@ -1,0 +1,151 @@
+/* Pulls a path taut like a string.
+ *
+ * A turn at `b`, between `a` and `c`, is dropped if `c` is in sight of `a`. Otherwise walls reach
+ * into the triangle, and the string comes to rest on the convex hull of their corners. Each change
+ * shortens the path and has the turn before it looked at again. Points that are settled so far are
+ * on the stack `behind`, and those to come on `ahead`. Only a leg that the sweep has passed is ever
+ * taken, so the path is legal at every moment. */
+#include "core/path/smooth.h"
+
+#include "core/path/corners.h"
+
+/* Several times what the longest paths on the largest maps need. Past it, turns stay as they are.
+ */
+#define MAX_SMOOTHING_WORK (1U << 24)
+
+typedef struct smoother {
+    gs_trip *trip;
+    gs_search *search;
+    const gs_plane *lattice;
+    gs_body body;
+    uint64_t max_work;
+} smoother;
+
+/* `depth` is 0 for the top. */
+static gs_bend peek(const gs_list *stack, size_t depth) {
+    return ((const gs_bend *)stack->items)[stack->count - 1 - depth];
+}
+
+static bool is_clear(const smoother *s, gs_point a, gs_point b) {
+    return gs_trip_sweep(s->trip, &s->body, a, b);
+}
+
+static bool wraps_wall(const gs_turn *turn, gs_bend bend) {
+    return gs_side_of_wall(turn->a, turn->b, bend) == turn->inside &&
+           gs_side_of_wall(turn->b, turn->c, bend) == turn->inside;
+}
+
+/* Going back from `at` towards `a`: the next corner of the hull, or `a` itself. */
+static gs_bend hull_before(const smoother *s, const gs_turn *turn, gs_point at) {
+    const gs_map *map = s->trip->mover.view.map;
+    const gs_bend *corners = s->search->corners.items;
+    gs_bend best = {.point = turn->a};
+    for (size_t i = 0; i < s->search->corners.count; i++) {
+        int side = gs_side_of(at, best.point, corners[i].point);
+        if (side == turn->inside || (!side && gs_distance_squared(map, at, corners[i].point) >
+                                                  gs_distance_squared(map, at, best.point)))
+            best = corners[i];
+    }
+    s->trip->work += s->search->corners.count;
+    return best;
+}
+
+/* Puts the hull on `ahead`, to take the place of `b`; false if `b` has to stay. */
+static bool rest_on_hull(const smoother *s, const gs_turn *turn) {
+    gs_list *ahead = &s->search->ahead;
+    size_t count = ahead->count;
+    gs_list_corners(s->trip, s->search, s->lattice, &s->body, turn);
+    for (gs_point at = turn->c; s->trip->work < s->max_work;) {
+        gs_bend next = hull_before(s, turn, at);
+        if (gs_point_equals(next.point, turn->b) || !is_clear(s, next.point, at))
+            break;
+        if (gs_point_equals(next.point, turn->a))
+            return true;
+        gs_add_bend(s->search, ahead, next);
+        at = next.point;
+    }
+    ahead->count = count;
+    return false;
+}
+
+/* Whether the last point behind can go, perhaps for others that are now ahead. */
+static bool gives_way(const smoother *s) {
+    gs_bend bend = peek(&s->search->behind, 0);
+    gs_turn turn = {peek(&s->search->behind, 1).point, bend.point, peek(&s->search->ahead, 0).point,
+                    0};
+    turn.inside = gs_side_of(turn.a, turn.b, turn.c);
+    if (!turn.inside)
+        return true;
+    if (s->trip->work >= s->max_work)
+        return false;
+    if (is_clear(s, turn.a, turn.c))
+        return true;
+    return s->body.shape != GS_SHAPE_CIRCLE && !wraps_wall(&turn, bend) && rest_on_hull(s, &turn);
+}
+
+static void pull_taut(const smoother *s) {
+    gs_search *search = s->search;
+    gs_point *points = search->points.items;
+    search->ahead.count = search->behind.count = 0;
+    while (search->points.count)
+        gs_add_bend(search, &search->ahead, (gs_bend){.point = points[--search->points.count]});
+    while (search->ahead.count && !search->out_of_memory) {
+        if (search->behind.count >= 2 && gives_way(s)) {
+            search->behind.count--;
+        } else {
+            gs_add_bend(search, &search->behind, peek(&search->ahead, 0));
+            search->ahead.count--;
+        }
+    }
+    for (size_t depth = search->behind.count; depth-- > 0;)
+        gs_add_point(search, peek(&search->behind, depth).point);
+}
+
+/* Corners are those of a box. A strict point is one step from them, as if it were a tiny box. */
+static gs_body cornering_body(const gs_path_query *query) {
+    gs_body body = query->body;
+    if (body.shape == GS_SHAPE_CIRCLE)
+        body.shape = GS_SHAPE_BOX;
+    else if (body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_STRICT)
+        body = (gs_body){.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
+    return body;
+}
+
+/* Ends the path with the first straight way into range from one of its points, if there is one. */
+static void cut_at_range(const smoother *s) {
+    gs_search *search = s->search;
+    for (size_t i = 0; i < search->points.count && s->trip->work < s->max_work; i++) {
+        gs_point end;
+        if (gs_trip_approach(s->trip, ((gs_point *)search->points.items)[i], &end)) {
+            search->points.count = i + 1;
+            gs_add_point(search, end);
+            pull_taut(s);
+            return;
+        }
+    }
+}
+
+void gs_smooth(gs_trip *trip, gs_search *search, const gs_plane *lattice) {
+    smoother s = {trip, search, lattice, cornering_body(trip->query),
+                  trip->work + MAX_SMOOTHING_WORK};
+    pull_taut(&s);
+    if (trip->query->goal_range > 0)
+        cut_at_range(&s);
+    /* A circle may have a straight way where its box has none. */
+    if (trip->query->body.shape == GS_SHAPE_CIRCLE) {
+        s.body = trip->query->body;
+        pull_taut(&s);
+    }
+}
+
+void gs_drop_needless_points(gs_search *search) {
+    gs_point *points = search->points.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < search->points.count; i++) {
+        while (kept >= 2 && !gs_side_of(points[kept - 2], points[kept - 1], points[i]))
+            kept--;
+        if (!kept || !gs_point_equals(points[kept - 1], points[i]))
+            points[kept++] = points[i];
+    }
+    search->points.count = kept;
+}
