@@ -20,11 +20,15 @@ typedef struct jumper {
     uint64_t work;
 } jumper;
 
-static void reach(jumper *j, int32_t x, int32_t y) {
+/* Returns by how much a way that is known already is cheaper. */
+static uint64_t reach(jumper *j, int32_t x, int32_t y) {
     int64_t cost = gs_cost_across(&j->goal.costs, x - j->parent.x, y - j->parent.y);
     gs_node node = {j->parent.cost + (uint64_t)cost, j->parent.parent, (uint16_t)x, (uint16_t)y};
-    if (gs_search_add(j->search, node))
-        gs_search_queue(j->search, node.cost + gs_goal_estimate(&j->goal, x, y));
+    uint64_t other = gs_search_add(j->search, node);
+    if (other <= node.cost)
+        return node.cost - other;
+    gs_search_queue(j->search, node.cost + gs_goal_estimate(&j->goal, x, y));
+    return 0;
 }
 
 static inline bool is_open(const jumper *j, int32_t x, int32_t y) {
@@ -75,7 +79,8 @@ SPECIALISED stop scan(jumper *j, gs_tile at, gs_axis axis, int sign, bool skips)
     return (stop){(bit - offset) * sign, closed >> bit & 1, open >> bit & 1};
 }
 
-/* Reaches the next jump point along an axis, if any. Returns whether the first step is open. */
+/* Reaches the next jump point along an axis, if any. Returns whether a diagonal that has come to
+ * `at` may go on, as far as this line can tell. */
 SPECIALISED bool jump_straight(jumper *j, gs_tile at, gs_axis axis, int sign, bool squeezes) {
     gs_tile direction = {axis == GS_ROWS ? sign : 0, axis == GS_ROWS ? 0 : sign};
     stop end = scan(j, at, axis, sign, squeezes);
@@ -89,9 +94,13 @@ SPECIALISED bool jump_straight(jumper *j, gs_tile at, gs_axis axis, int sign, bo
         turns |= to_goal > 0;
         steps = to_goal ? to_goal : steps;
     }
-    if (turns)
-        reach(j, at.x + steps * direction.x, at.y + steps * direction.y);
-    return end.steps > 1 || !end.closed;
+    if (!turns)
+        return squeezes || steps > 0;
+    /* If the known way there, and then back along this line, is cheaper, no shortest way goes
+     * through `at` on this diagonal. */
+    int64_t line_cost = steps * (axis == GS_ROWS ? j->goal.costs.x : j->goal.costs.y);
+    return reach(j, at.x + steps * direction.x, at.y + steps * direction.y) <=
+           2 * (uint64_t)line_cost;
 }
 
 /* Whether a squeezing mover that came by (dx, dy) can turn round a wall, by (-dx, dy). */
@@ -115,7 +124,6 @@ SPECIALISED void walk_diagonal(jumper *j, gs_tile at, int dx, int dy, bool squee
         }
         passes = jump_straight(j, at, GS_ROWS, dx, squeezes);
         passes &= jump_straight(j, at, GS_COLUMNS, dy, squeezes);
-        passes |= squeezes;
     }
 }
 

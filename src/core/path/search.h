@@ -88,20 +88,22 @@ static inline gs_slot *gs_search_slot(gs_search *search, gs_node node) {
     return &slots[i & mask];
 }
 
-/* Adds `node` unless its place has been reached as cheaply before. */
-static inline bool gs_search_add(gs_search *search, gs_node node) {
+/* Adds `node` if no way to its place is as cheap. Returns the cheapest other, or UINT64_MAX. */
+static inline uint64_t gs_search_add(gs_search *search, gs_node node) {
     if (search->nodes.count * GS_SLOTS_PER_NODE == search->slots.count && !gs_search_grow(search))
-        return false;
+        return node.cost;
     gs_slot *slot = gs_search_slot(search, node);
+    uint64_t other = UINT64_MAX;
     if (slot->serial >= search->first_serial) {
         gs_node *known = gs_search_node(search, slot->serial - search->first_serial);
-        if (known->cost <= node.cost)
-            return false;
+        other = known->cost;
+        if (other <= node.cost)
+            return other;
         known->parent = GS_SUPERSEDED;
     }
     slot->serial = search->first_serial + (uint32_t)search->nodes.count;
     *gs_search_node(search, search->nodes.count++) = node;
-    return true;
+    return other;
 }
 
 static inline void gs_heap_raise(gs_queued *heap, size_t hole, gs_queued entry) {
