@@ -35,6 +35,7 @@ typedef struct gs_path_query {
 
 typedef enum gs_path_status {
     GS_PATH_UNSETTLED, /* from gs_path_settle only */
+    GS_PATH_EXISTS,    /* likewise: there is a way, which only a search can give */
     GS_PATH_DIRECT,
     GS_PATH_FOUND,
     GS_PATH_PARTIAL,     /* with `nearest`: ends at the reachable tile nearest the goal */
@@ -50,7 +51,7 @@ typedef struct gs_path {
     size_t count;
     double length;     /* in world units */
     uint32_t expanded; /* nodes */
-    uint64_t work;     /* in units that each take about as long as looking at one tile */
+    uint64_t work;     /* roughly, words of 64 tiles read: a measure of time that is repeatable */
     uint64_t reserved[4];
 } gs_path;
 
@@ -89,9 +90,9 @@ GS_API void gs_search_trim(gs_search *search, size_t bytes);
 GS_API gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *regions,
                               const gs_path_query *query, gs_path *path);
 
-/* For a thread that must not wait: gives gs_path_find's answer if the sweep, or one look at current
- * regions, settles it, and otherwise GS_PATH_UNSETTLED. Allocates nothing: the path's points are
- * stored in `points`. */
+/* For a thread that must not wait: does no more than the sweep and one look at `regions`, if they
+ * are current. A direct or unreachable answer is the same as gs_path_find's. Allocates nothing: the
+ * path's points are stored in `points`. */
 GS_API gs_status gs_path_settle(const gs_map *map, const gs_regions *regions,
                                 const gs_path_query *query, gs_point points[2], gs_path *path);
 

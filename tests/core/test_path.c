@@ -49,7 +49,8 @@ static void apply(const gs_map **map, gs_edit edit) {
 
 /* The status and the points, in tiles. */
 static const char *answer(const gs_map *map, const gs_path_query *query) {
-    static const char *const names[] = {"", "direct", "found", "partial", "unreachable", "budget"};
+    static const char *const names[] = {"",      "", "direct", "found", "partial", "unreachable",
+                                        "budget"};
     static char text[512];
     gs_path path = checked_path(search, map, NULL, query);
     int length = sprintf(text, "%s%s", path.pushed_out ? "pushed, " : "", names[path.status]);

@@ -122,9 +122,10 @@ static gs_path ask(world *w, const gs_path_query *query) {
                 reachable == (path.status == GS_PATH_DIRECT || path.status == GS_PATH_FOUND),
             "reachable disagrees with status %d", path.status);
     gs_point ends[2];
-    REQUIRE(gs_path_settle(w->map, w->regions, query, ends, &other) == GS_OK &&
-                (other.status == GS_PATH_UNSETTLED ? path.status != GS_PATH_DIRECT
-                                                   : paths_are_equal(&path, &other)),
+    REQUIRE(gs_path_settle(w->map, w->regions, query, ends, &other) == GS_OK, "cannot settle");
+    REQUIRE(other.status == GS_PATH_UNSETTLED ? path.status != GS_PATH_DIRECT || path.pushed_out
+            : other.status == GS_PATH_EXISTS  ? path.status == GS_PATH_FOUND
+                                              : paths_are_equal(&path, &other),
             "settled as %d, found as %d", other.status, path.status);
     if (rng_chance(&w->r, 0.1)) {
         gs_search *fresh;

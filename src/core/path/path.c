@@ -5,7 +5,8 @@
 #include "core/path/smooth.h"
 
 enum {
-    WORK_PER_EDITED_PAGE = GS_PAGE_TILES
+    WORK_PER_EDITED_PAGE = GS_PAGE_TILES,
+    LARGE_CIRCLE_TILES = 16 /* in width and height together */
 };
 
 gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const gs_regions *earlier,
@@ -67,11 +68,7 @@ static const gs_regions *regions_for(gs_trip *trip, const gs_regions *given) {
 
 static gs_path describe(const gs_trip *trip, gs_path_status status, const gs_point *points,
                         size_t count) {
-    gs_path path = {.status = status, .pushed_out = trip->pushed_out, .work = trip->work};
-    if (status == GS_PATH_UNSETTLED || status == GS_PATH_UNREACHABLE)
-        return path;
-    path.points = points;
-    path.count = count;
+    gs_path path = {status, trip->pushed_out, points, count, .work = trip->work};
     for (size_t i = 1; i < count; i++)
         path.length += sqrt(gs_distance_squared(trip->mover.view.map, points[i - 1], points[i]));
     return path;
@@ -123,10 +120,21 @@ gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *r
     }
     if (search->out_of_memory)
         return GS_ERROR_MEMORY;
+    if (status == GS_PATH_UNREACHABLE)
+        search->points.count = 0;
     gs_drop_needless_points(search);
     *path = describe(&trip, status, search->points.items, search->points.count);
     path->expanded = expanded;
     return GS_OK;
+}
+
+/* Whether planning takes about as long as a few sweeps. A large circle may try many nodes. */
+static bool is_quick_to_plan(const gs_trip *trip, const gs_regions *regions) {
+    const gs_path_query *query = trip->query;
+    bool is_large = trip->footprint.width + trip->footprint.height > LARGE_CIRCLE_TILES;
+    return !query->nearest && query->goal_range == 0 && !query->filter.ignore_count &&
+           !(query->body.shape == GS_SHAPE_CIRCLE && is_large) &&
+           gs_regions_describe(regions, trip->mover.view.layer, trip->footprint);
 }
 
 gs_status gs_path_settle(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
@@ -135,15 +143,15 @@ gs_status gs_path_settle(const gs_map *map, const gs_regions *regions, const gs_
     gs_status error = points && path ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
     if (error != GS_OK)
         return error;
-    gs_path_status status = gs_trip_set_out(&trip);
+    bool fits = gs_mover_fits(&trip.mover, query->from);
+    gs_path_status status = fits ? gs_trip_set_out(&trip) : GS_PATH_UNSETTLED;
+    if (fits && status == GS_PATH_UNSETTLED && is_quick_to_plan(&trip, regions))
+        status =
+            gs_trip_plan(&trip, regions) == GS_PATH_FOUND ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
     points[0] = trip.from;
     points[1] = trip.end;
-    bool one_look = !query->nearest && query->goal_range == 0 && !query->filter.ignore_count &&
-                    gs_regions_are_current(regions, map, query);
-    if (status == GS_PATH_UNSETTLED && one_look &&
-        gs_trip_plan(&trip, regions) == GS_PATH_UNREACHABLE)
-        status = GS_PATH_UNREACHABLE;
-    *path = describe(&trip, status, points, gs_point_equals(points[0], points[1]) ? 1 : 2);
+    size_t count = gs_point_equals(trip.from, trip.end) ? 1 : 2;
+    *path = describe(&trip, status, points, status == GS_PATH_DIRECT ? count : 0);
     return GS_OK;
 }
 
