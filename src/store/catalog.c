@@ -1,0 +1,150 @@
+#include "store/catalog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/clock.h"
+
+size_t catalog_position(const store *s, const char *name) {
+    size_t low = 0, high = s->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(s->slots[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+slot *catalog_find(const store *s, const char *name) {
+    size_t at = catalog_position(s, name);
+    return at < s->count && strcmp(s->slots[at]->name, name) == 0 ? s->slots[at] : NULL;
+}
+
+/* Slots come from the requests' share, so that a full daemon can still say 404 and delete. */
+static slot *slot_create(store *s, const char *name) {
+    slot *entry = gs_allocate(&s->memory->requests, sizeof *entry);
+    if (!entry)
+        return NULL;
+    *entry = (slot){.last_used = clock_seconds()};
+    snprintf(entry->name, sizeof entry->name, "%s", name);
+    combiner_init(&entry->tasks);
+    return entry;
+}
+
+/* Not with the mutex held: freeing a large map takes a while. */
+static void slot_destroy(store *s, slot *entry) {
+    if (!entry)
+        return;
+    snapshot_release(&entry->state.current);
+    combiner_destroy(&entry->tasks);
+    gs_release(&s->memory->requests, entry, sizeof *entry);
+}
+
+static bool insert(store *s, slot *entry) {
+    if (s->count == s->capacity) {
+        size_t capacity = s->capacity ? 2 * s->capacity : 64;
+        slot **slots = realloc(s->slots, capacity * sizeof(slot *));
+        if (!slots)
+            return false;
+        s->slots = slots;
+        s->capacity = capacity;
+    }
+    size_t at = catalog_position(s, entry->name);
+    memmove(s->slots + at + 1, s->slots + at, (s->count++ - at) * sizeof(slot *));
+    s->slots[at] = entry;
+    return true;
+}
+
+static slot *take_out(store *s, size_t at) {
+    slot *entry = s->slots[at];
+    if (entry->state.last_version > s->floor)
+        s->floor = entry->state.last_version;
+    memmove(s->slots + at, s->slots + at + 1, (--s->count - at) * sizeof(slot *));
+    return entry;
+}
+
+slot *catalog_enter(store *s, const char *name) {
+    /* Allocating may evict, which takes the mutex. */
+    slot *spare = slot_create(s, name);
+    pthread_mutex_lock(&s->mutex);
+    slot *entry = catalog_find(s, name);
+    if (!entry && spare && insert(s, spare)) {
+        entry = spare;
+        spare = NULL;
+    }
+    if (entry)
+        entry->users++;
+    pthread_mutex_unlock(&s->mutex);
+    slot_destroy(s, spare);
+    return entry;
+}
+
+void catalog_leave(store *s, slot *entry) {
+    pthread_mutex_lock(&s->mutex);
+    bool unneeded = --entry->users == 0 && !entry->state.current.version && !entry->state.doubtful;
+    if (unneeded)
+        take_out(s, catalog_position(s, entry->name));
+    pthread_mutex_unlock(&s->mutex);
+    if (unneeded)
+        slot_destroy(s, entry);
+}
+
+void catalog_publish(store *s, slot *entry, const map_state *state) {
+    pthread_mutex_lock(&s->mutex);
+    snapshot old = entry->state.current;
+    entry->state = *state;
+    if (!state->current.durable && state->last_version > s->highest_volatile)
+        s->highest_volatile = state->last_version;
+    pthread_cond_broadcast(&s->published);
+    pthread_mutex_unlock(&s->mutex);
+    snapshot_release(&old);
+}
+
+void catalog_expire(store *s) {
+    double now = clock_seconds();
+    pthread_mutex_lock(&s->mutex);
+    for (size_t at = 0; at < s->count;) {
+        slot *entry = s->slots[at];
+        double ttl = entry->state.current.ttl;
+        if (ttl == 0 || entry->users || now - entry->last_used < ttl) {
+            at++;
+            continue;
+        }
+        take_out(s, at);
+        pthread_mutex_unlock(&s->mutex);
+        slot_destroy(s, entry);
+        pthread_mutex_lock(&s->mutex);
+    }
+    pthread_mutex_unlock(&s->mutex);
+}
+
+bool catalog_evict(store *s) {
+    slot *idlest = NULL;
+    snapshot evicted = {0};
+    pthread_mutex_lock(&s->mutex);
+    /* While the database is down, an evicted map could not come back. */
+    for (size_t at = 0; s->reachable && at < s->count; at++) {
+        slot *entry = s->slots[at];
+        if (entry->state.current.map && entry->state.current.durable && !entry->users &&
+            (!idlest || entry->last_used < idlest->last_used))
+            idlest = entry;
+    }
+    if (idlest) {
+        evicted = idlest->state.current;
+        idlest->state.current.map = NULL;
+        idlest->state.current.attachment = NULL;
+        s->evictions++;
+    }
+    pthread_mutex_unlock(&s->mutex);
+    snapshot_release(&evicted);
+    return idlest != NULL;
+}
+
+void catalog_clear(store *s) {
+    for (size_t at = 0; at < s->count; at++)
+        slot_destroy(s, s->slots[at]);
+    free(s->slots);
+}

@@ -1,0 +1,67 @@
+/* The inside of the store: a sorted table with one slot a name, under one short-held mutex. */
+#ifndef STORE_CATALOG_H
+#define STORE_CATALOG_H
+
+#include "store/store.h"
+#include "support/combiner.h"
+
+typedef struct map_state {
+    snapshot current;
+    uint64_t last_version;                    /* stays when the map is deleted */
+    uint64_t file_checksum, snapshot_version; /* as in storage_head */
+    uint64_t replay_cost;                     /* of the edits stored since that snapshot */
+    bool damaged;                             /* this version's records do not load */
+    bool doubtful; /* a commit failed, so the storage may hold it all the same */
+} map_state;
+
+typedef struct slot {
+    char name[GS_MAX_NAME + 1];
+    /* Under the store's mutex. While `users` is not 0, only the running group changes `state`. */
+    map_state state;
+    double last_used;
+    size_t users;
+    combiner tasks;
+} slot;
+
+struct store {
+    budget *memory;
+    storage *database;
+
+    pthread_mutex_t mutex;
+    pthread_cond_t published;
+    slot **slots;
+    size_t count, capacity;
+    uint64_t floor;            /* no name without a slot has had a higher version */
+    uint64_t highest_volatile; /* the highest version of a map that is not durable */
+    uint64_t evictions;
+    bool reachable;
+    double level_at;
+
+    pthread_t keeper;
+    pthread_cond_t closing_changed;
+    bool keeper_started, closing;
+    uint64_t ceiling; /* the keeper's own */
+};
+
+static inline bool store_is_shared(const store *s) {
+    return s->database && s->database->shared;
+}
+
+/* With the mutex held: where `name` is or would go, and its slot or NULL. */
+size_t catalog_position(const store *s, const char *name);
+slot *catalog_find(const store *s, const char *name);
+
+/* Finds or makes the slot, and keeps it until catalog_leave. NULL if out of memory. */
+slot *catalog_enter(store *s, const char *name);
+void catalog_leave(store *s, slot *entry);
+
+/* Makes `*state` what readers see, and takes over its references. */
+void catalog_publish(store *s, slot *entry, const map_state *state);
+
+/* Deletes the maps that have been idle for their ttl. */
+void catalog_expire(store *s);
+/* Unloads the stored map that has been idle longest; false if there is none. */
+bool catalog_evict(store *s);
+void catalog_clear(store *s);
+
+#endif

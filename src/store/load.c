@@ -1,0 +1,108 @@
+#include "store/load.h"
+
+#include "store/record.h"
+#include "support/log.h"
+
+typedef struct replay {
+    budget *memory;
+    const gs_map *map;
+    uint64_t next_version, cost;
+} replay;
+
+static bool missing_record(problem *p, uint64_t version) {
+    return problem_set(p, PROBLEM_DAMAGED_MAP, "the record of version %ju is missing",
+                       (uintmax_t)version);
+}
+
+static bool replay_record(void *context, const storage_record *record, problem *p) {
+    replay *r = context;
+    if (record->version != r->next_version)
+        return missing_record(p, r->next_version);
+    const gs_allocator *scratch = &r->memory->requests;
+    const gs_map *next =
+        r->map ? record_apply_edits(record->bytes, record->length, r->map, scratch, &r->cost, p)
+               : record_read_map(record->bytes, record->length, &r->memory->maps, scratch, p);
+    gs_map_release(r->map);
+    r->map = next;
+    r->next_version++;
+    return next != NULL;
+}
+
+/* Replays from `known`'s map, or from the snapshot if `known` is NULL. */
+static bool load_content(store *s, storage_session *session, const storage_head *head,
+                         const map_state *known, map_state *loaded, problem *p) {
+    replay r = {s->memory, NULL, head->snapshot_version, 0};
+    if (known)
+        r = (replay){s->memory, gs_map_retain(known->current.map), known->current.version + 1,
+                     known->replay_cost};
+    bool whole = s->database->read(s->database, session, r.next_version - 1, replay_record, &r, p);
+    if (whole && (!r.map || r.next_version != head->version + 1))
+        whole = missing_record(p, r.next_version);
+    if (whole && gs_map_checksum(r.map) != head->checksum)
+        whole = problem_set(p, PROBLEM_DAMAGED_MAP, "its content does not match its checksum");
+
+    loaded->current.map = r.map;
+    loaded->replay_cost = r.cost;
+    if (whole) {
+        loaded->current.attachment = known ? attachment_retain(known->current.attachment)
+                                           : attachment_create(&s->memory->maps, NULL);
+        whole = loaded->current.attachment || problem_out_of_memory(p);
+    }
+    if (!whole)
+        snapshot_release(&loaded->current);
+    return whole;
+}
+
+bool load_problem_damaged(problem *p, const char *name) {
+    return problem_set(p, PROBLEM_DAMAGED_MAP,
+                       "the stored map '%s' is damaged; restore a backup, or replace or delete it",
+                       name);
+}
+
+static bool load_stored(store *s, storage_session *session, const storage_head *head,
+                        const map_state *state, map_state *loaded, problem *p) {
+    const snapshot *now = &state->current;
+    bool extends = now->map && now->durable && now->version >= head->snapshot_version &&
+                   now->version < head->version;
+    if (extends && load_content(s, session, head, state, loaded, p))
+        return true;
+    /* Edits that do not fit what is in memory may still fit the snapshot, as after a restore. */
+    if ((!extends || p->code == PROBLEM_DAMAGED_MAP) &&
+        load_content(s, session, head, NULL, loaded, p))
+        return true;
+    if (p->code != PROBLEM_DAMAGED_MAP)
+        return false;
+    log_error("the stored map '%s' is damaged: %s", session->name, p->detail);
+    loaded->damaged = true;
+    return load_problem_damaged(p, session->name);
+}
+
+bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
+                map_state *state, problem *p) {
+    snapshot *now = &state->current;
+    state->doubtful = false;
+    if (head->version > state->last_version)
+        state->last_version = head->version;
+    if (!head->exists && !now->durable)
+        return true;
+
+    map_state loaded = {.last_version = state->last_version};
+    bool whole = true;
+    if (head->exists) {
+        bool same =
+            now->durable && now->version == head->version && now->checksum == head->checksum;
+        if (same && (now->map || !wanted || state->damaged))
+            return !wanted || now->map || load_problem_damaged(p, session->name);
+        loaded.current =
+            (snapshot){.version = head->version, .checksum = head->checksum, .durable = true};
+        loaded.file_checksum = head->file_checksum;
+        loaded.snapshot_version = head->snapshot_version;
+        if (wanted || now->map)
+            whole = load_stored(s, session, head, state, &loaded, p);
+        if (!whole && !loaded.damaged && p->code != PROBLEM_OUT_OF_MEMORY)
+            return false;
+    }
+    snapshot_release(now);
+    *state = loaded;
+    return whole;
+}

@@ -1,0 +1,15 @@
+/* Bringing a name's state level with the storage. */
+#ifndef STORE_LOAD_H
+#define STORE_LOAD_H
+
+#include "store/catalog.h"
+
+/* Makes `state` agree with `head`, reading only the missing edits where it can. The content is
+ * loaded if `wanted` or if it was in memory. If that fails, `state` is left without a map, or as it
+ * was if the storage itself failed; either way the result is false. */
+bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
+                map_state *state, problem *p);
+
+bool load_problem_damaged(problem *p, const char *name);
+
+#endif

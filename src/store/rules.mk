@@ -1,0 +1,1 @@
+NEEDS += sqlite3:libsqlite3-dev zlib:zlib1g-dev

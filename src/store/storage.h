@@ -1,0 +1,76 @@
+/* What the store needs of a database. For each name it keeps a head, a snapshot and the edits
+ * since; snapshots and edits are opaque records (record.h). All functions may be called from any
+ * thread, but one daemon has at most one session on a name. */
+#ifndef STORE_STORAGE_H
+#define STORE_STORAGE_H
+
+#include <gridsweep/base.h>
+
+#include "support/problem.h"
+
+/* A name that was never stored is all zero. A deleted one keeps only its version. */
+typedef struct storage_head {
+    bool exists;
+    uint64_t version, checksum;
+    uint64_t snapshot_version;
+    uint64_t file_checksum; /* of the map as last read from a file; 0 for an upload */
+} storage_head;
+
+typedef struct storage_record {
+    uint64_t version;
+    const void *bytes;
+    size_t length;
+} storage_record;
+
+/* If the head does not exist or has a snapshot of its own version, that replaces all the name's
+ * records; otherwise `records` are edits to append. */
+typedef struct storage_change {
+    storage_head head;
+    const storage_record *records;
+    size_t record_count;
+} storage_change;
+
+static inline bool storage_change_appends(const storage_change *change) {
+    return change->head.exists && change->head.snapshot_version != change->head.version;
+}
+
+typedef struct storage storage;
+
+typedef struct storage_session {
+    const char *name;
+    void *connection; /* the database's own */
+} storage_session;
+
+typedef void storage_head_visitor(void *context, const char *name, const storage_head *head);
+/* Returns false, with the problem set, to end the reading. */
+typedef bool storage_record_visitor(void *context, const storage_record *record, problem *p);
+
+struct storage {
+    bool shared; /* other daemons write to it too */
+
+    /* Every name, deleted ones too. `visit` does not call the storage. */
+    bool (*list)(storage *s, storage_head_visitor *visit, void *context, problem *p);
+    /* Starts a consistent view of `session->name`; `writing` also holds other daemons' writers off.
+     * On success, `end` must follow. Unless the storage is shared, `head` may be NULL. */
+    bool (*begin)(storage *s, storage_session *session, bool writing, storage_head *head,
+                  problem *p);
+    /* The records whose version is above `after`, in order. */
+    bool (*read)(storage *s, storage_session *session, uint64_t after,
+                 storage_record_visitor *visit, void *context, problem *p);
+    /* At most once a session. True once the change is on disk. */
+    bool (*commit)(storage *s, storage_session *session, const storage_change *change, problem *p);
+    void (*end)(storage *s, storage_session *session);
+    /* Records that versions up to `ceiling` may be in use, and returns the highest so recorded. */
+    bool (*raise_ceiling)(storage *s, uint64_t *ceiling, problem *p);
+    /* Shared storage only, and from one thread: waits up to `seconds` and visits each name that
+     * other daemons changed. Sets `*missed` if some may have gone unseen, as after a reconnection.
+     */
+    bool (*watch)(storage *s, double seconds, storage_head_visitor *visit, void *context,
+                  bool *missed, problem *p);
+    void (*close)(storage *s);
+};
+
+/* Creates the folder and database if need be. NULL on failure. */
+storage *storage_open_sqlite(const char *directory, problem *p);
+
+#endif

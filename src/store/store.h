@@ -1,0 +1,78 @@
+/* The named maps of a daemon. Readers pin a snapshot and never wait for a writer; a write becomes
+ * visible whole, and for a durable map only once it is stored. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include <gridsweep/edit.h>
+
+#include "store/budget.h"
+#include "store/snapshot.h"
+#include "store/storage.h"
+
+typedef struct store store;
+
+/* Takes over `database`, which may be NULL, and loads its maps unless it is shared. A map that
+ * cannot be loaded is logged and answers with its problem. NULL on failure. */
+store *store_open(budget *memory, storage *database, problem *p);
+void store_close(store *s);
+bool store_is_durable(const store *s);
+
+typedef enum pin_result {
+    PIN_DONE,
+    PIN_FAILED,
+    PIN_MUST_WAIT /* only if `may_wait` was false */
+} pin_result;
+
+/* On PIN_DONE the caller releases `*pinned`, whose map is in memory. */
+pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_wait,
+                     snapshot *pinned, problem *p);
+
+/* Visits up to `limit` maps whose names sort after `after`, and says whether more follow. */
+typedef void store_visitor(void *context, const char *name, const snapshot *s);
+bool store_list(store *s, const char *after, size_t limit, store_visitor *visit, void *context);
+
+typedef enum write_kind {
+    WRITE_PUT,
+    /* A map from a file: replaces only what that file gave earlier and nobody has changed since. */
+    WRITE_OFFER,
+    WRITE_EDIT,
+    WRITE_DELETE
+} write_kind;
+
+typedef enum write_outcome {
+    WRITE_CHANGED,
+    WRITE_CREATED,
+    WRITE_NEEDLESS, /* the offer is the same file as before */
+    WRITE_DECLINED  /* the offer is new, but the map has changes of its own */
+} write_outcome;
+
+typedef struct map_write {
+    write_kind kind;
+    precondition condition;
+    /* To put or offer; for an edit, the version whose layer numbers `edits` use. */
+    const gs_map *map;
+    attachment *template_attachment; /* if `map` is a clone */
+    bool durable;
+    double ttl;
+    const gs_edit *edits;
+    size_t edit_count;
+
+    /* Results. The caller releases `result`: the map after the write, or as the write found it. */
+    snapshot result;
+    write_outcome outcome;
+    size_t failed_edit; /* with PROBLEM_INVALID_FIELD */
+} map_write;
+
+/* May wait for other writers and for the disk. A failed write changes nothing. */
+bool store_write(store *s, const char *name, map_write *write, problem *p);
+
+typedef struct store_stats {
+    size_t maps, loaded_maps, damaged_maps;
+    uint64_t evictions;
+    bool database_reachable; /* true unless shared storage is down */
+    double lag_seconds;      /* since this daemon last knew itself level with shared storage */
+} store_stats;
+
+store_stats store_read_stats(store *s);
+
+#endif

@@ -1,0 +1,31 @@
+/* Does concurrent callers' tasks together. One caller at a time takes all the tasks that wait, does
+ * them in one go and wakes their owners; tasks that arrive meanwhile form the next group. */
+#ifndef SUPPORT_COMBINER_H
+#define SUPPORT_COMBINER_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* The first member of a caller's own task. */
+typedef struct combined_task {
+    struct combined_task *next;
+    bool done;
+} combined_task;
+
+typedef struct combiner {
+    pthread_mutex_t mutex;
+    pthread_cond_t group_done;
+    combined_task *first, *last;
+    bool busy;
+} combiner;
+
+/* Gets a list in order of arrival. */
+typedef void combined_work(void *context, combined_task *tasks);
+
+void combiner_init(combiner *c);
+void combiner_destroy(combiner *c);
+
+/* Returns once some thread's `work` has done `task`. */
+void combiner_run(combiner *c, combined_task *task, combined_work *work, void *context);
+
+#endif
