@@ -1,0 +1,103 @@
+#include "api/api.h"
+
+#include "api/errors.h"
+#include "api/query.h"
+#include "api/router.h"
+#include "support/limits.h"
+#include "support/number.h"
+
+/* A declared length is trusted this far; beyond it, memory follows the bytes that do arrive. */
+#define MOST_RESERVED_FOR_A_BODY (512 * KIB)
+
+/* A client may be slow to read, so the reply lets go of all else. */
+static void finish(exchange *x) {
+    response *r = &x->response;
+    if (x->snapshot.version) {
+        *number_write_integer(r->version_text, (int64_t)x->snapshot.version) = '\0';
+        snapshot_etag(&x->snapshot, r->etag);
+        exchange_add_header(x, "Gridsweep-Version", r->version_text);
+        exchange_add_header(x, "ETag", r->etag);
+    }
+    if (r->content_type)
+        exchange_add_header(x, "Content-Type", r->content_type);
+    json_free(&x->json);
+    snapshot_release(&x->snapshot);
+    buffer_free(&x->request.body);
+}
+
+bool api_refuse(exchange *x) {
+    response *r = &x->response;
+    r->status = error_kinds[x->problem.code].status;
+    r->content_type = "application/problem+json";
+    if (r->status == 503)
+        exchange_add_header(x, "Retry-After", "1");
+    finish(x);
+    /* An error is short, and must be told even when the budget is spent. */
+    buffer_free(&r->body);
+    r->body =
+        (buffer){.data = x->reply_storage, .capacity = sizeof x->reply_storage, .borrowed = true};
+    errors_write(&r->body, &x->problem);
+    buffer_append(&r->body, "\n", 1);
+    return false;
+}
+
+static bool refuse_body(exchange *x) {
+    size_t limit = x->request.body.limit;
+    if (limit)
+        problem_set(&x->problem, PROBLEM_BODY_TOO_LARGE,
+                    "the body is over this route's limit of %zu bytes", limit);
+    else
+        problem_set(&x->problem, PROBLEM_BAD_REQUEST, "%s takes no body here", x->route->method);
+    return api_refuse(x);
+}
+
+bool api_admit(exchange *x, uint64_t declared_length) {
+    if (!router_resolve(x) || (!x->query && !x->route->fields &&
+                               x->route->access != ACCESS_PUBLIC && !exchange_bind(x, NULL)))
+        return api_refuse(x);
+    buffer *body = &x->request.body;
+    body->limit = x->route->body_limit;
+    if (x->query && x->query->packed_limit && media_type_is(x->request.content_type, MEDIA_BYTES))
+        body->limit = x->query->packed_limit;
+    if (declared_length > body->limit)
+        return refuse_body(x);
+    if (declared_length)
+        buffer_reserve(body, declared_length < MOST_RESERVED_FOR_A_BODY ? declared_length
+                                                                        : MOST_RESERVED_FOR_A_BODY);
+    return true;
+}
+
+bool api_receive(exchange *x, const char *bytes, size_t length) {
+    buffer *body = &x->request.body;
+    if (length > body->limit - body->length)
+        return refuse_body(x);
+    buffer_append(body, bytes, length);
+    if (!body->failure)
+        return true;
+    problem_out_of_memory(&x->problem);
+    return api_refuse(x);
+}
+
+bool api_run(exchange *x, lane current) {
+    response *r = &x->response;
+    x->lane = x->wanted_lane = current;
+    x->work = x->foreground_work = 0;
+    r->status = 200;
+    r->content_type = MEDIA_JSON;
+    buffer_rewind(&r->body, 0);
+
+    bool handled = x->route->handle(x);
+    if (!handled && x->wanted_lane != current)
+        return false;
+    if (!handled || !errors_check_reply(&r->body, &x->problem)) {
+        api_refuse(x);
+        return true;
+    }
+    if (r->status == 204 || r->status == 304)
+        r->content_type = NULL;
+    else if (strcmp(r->content_type, MEDIA_JSON) == 0 && r->body.length &&
+             r->body.data[r->body.length - 1] != '\n')
+        buffer_append(&r->body, "\n", 1); /* for terminals */
+    finish(x);
+    return true;
+}

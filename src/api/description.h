@@ -1,0 +1,17 @@
+/* How PUT, PATCH, describe and list tell of a map. */
+#ifndef API_DESCRIPTION_H
+#define API_DESCRIPTION_H
+
+#include "api/reply.h"
+#include "store/snapshot.h"
+#include "support/buffer.h"
+
+extern const reply_member description_members[];
+
+/* Appends members to the open object. */
+void description_write(buffer *out, const char *name, const snapshot *s);
+
+/* Room for any description. A write reserves it first, so that its reply cannot fail after it. */
+#define DESCRIPTION_MAX_BYTES 4096
+
+#endif

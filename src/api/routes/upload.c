@@ -1,0 +1,129 @@
+/* PUT: a map from a file's bytes, or as a clone. */
+#include "api/description.h"
+#include "api/route.h"
+#include "format/format.h"
+#include "support/json_writer.h"
+#include "support/limits.h"
+
+typedef struct upload_input {
+    const char *clone_of;
+    bool durable, has_durable;
+    double ttl;
+
+    import_options options;
+    gs_vec2 tile_size, origin;
+    int outside;
+    bool has_tile_size, has_origin, has_outside;
+} upload_input;
+
+#define AT(member) offsetof(upload_input, member)
+
+static const char *const outside_names[] = {"blocked", "open", NULL};
+
+static const field fields[] = {
+    {"clone_of", FIELD_NAME, AT(clone_of), .help = "Copy this map instead of reading a body."},
+    {"durable", FIELD_FLAG, AT(durable),
+     "Store the map and its edits; with storage, the default for an upload.",
+     .given = GIVEN(upload_input, has_durable)},
+    {"ttl", FIELD_NUMBER, AT(ttl), "Delete a map that is not durable after this many idle seconds.",
+     .max = 1e9, .above_min = true},
+    {"format", FIELD_TEXT, AT(options.format), .help = "The body's format; detected by default."},
+    {"tile_size", FIELD_NUMBER, AT(tile_size), "A tile's width and height in world units.",
+     .count = 2, .min = GS_MIN_TILE_SIZE, .max = GS_MAX_TILE_SIZE,
+     .given = GIVEN(upload_input, has_tile_size)},
+    {"origin", FIELD_NUMBER, AT(origin), "Where tile 0,0 starts, in world units.", .count = 2,
+     .given = GIVEN(upload_input, has_origin)},
+    {"outside", FIELD_CHOICE, AT(outside), "What lies beyond the map.", .choices = outside_names,
+     .given = GIVEN(upload_input, has_outside)},
+    {0},
+};
+
+static void write_report(buffer *out, const import_report *report) {
+    JSON_KEY(out, "format");
+    json_string(out, report->format);
+    JSON_KEY(out, "rule");
+    json_string(out, report->rule);
+    JSON_KEY(out, "warnings");
+    json_begin_array(out);
+    for (size_t i = 0; i < report->warning_count; i++)
+        json_string(out, report->warnings[i]);
+    json_end_array(out);
+}
+
+/* `report` is NULL for a clone. */
+static bool put(exchange *x, map_write *write, const import_report *report) {
+    buffer *out = &x->response.body;
+    /* An escape is at most six bytes. */
+    if (!buffer_reserve(out, DESCRIPTION_MAX_BYTES + (report ? 6 * sizeof *report : 0)))
+        return problem_out_of_memory(&x->problem);
+    if (!exchange_write(x, write))
+        return false;
+    x->response.status = write->outcome == WRITE_CREATED ? 201 : 200;
+    json_begin_object(out);
+    description_write(out, x->map_name, &x->snapshot);
+    if (report)
+        write_report(out, report);
+    json_end_object(out);
+    return true;
+}
+
+static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
+    if (x->request.body.length)
+        return problem_in_field(&x->problem, PROBLEM_BAD_REQUEST, "clone_of",
+                                "a clone takes no body");
+    for (size_t i = 0; i < x->parameter_count; i++) {
+        const char *name = x->parameters[i].name;
+        if (strcmp(name, "clone_of") != 0 && strcmp(name, "durable") != 0 &&
+            strcmp(name, "ttl") != 0)
+            return problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, name,
+                                    "a clone is the same as its template, and takes no '%s'", name);
+    }
+    snapshot original;
+    if (store_pin(x->service->store, in->clone_of, 0, true, &original, &x->problem) != PIN_DONE)
+        return false;
+    write->map = original.map;
+    write->template_attachment = original.attachment;
+    bool done = put(x, write, NULL);
+    snapshot_release(&original);
+    return done;
+}
+
+static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
+    if (!exchange_read_body(x))
+        return false;
+    bool outside_open = in->outside;
+    import_options options = in->options;
+    options.tile_size = in->has_tile_size ? &in->tile_size : NULL;
+    options.origin = in->has_origin ? &in->origin : NULL;
+    options.outside_open = in->has_outside ? &outside_open : NULL;
+    options.map_allocator = &x->service->memory->maps;
+    options.scratch_allocator = &x->service->memory->requests;
+
+    import_report report = {0};
+    buffer *body = &x->request.body;
+    const gs_map *map = format_import(body->data, body->length, &options, &report, &x->problem);
+    buffer_free(body);
+    write->map = map;
+    bool done = map && put(x, write, &report);
+    gs_map_release(map);
+    return done;
+}
+
+static bool handle(exchange *x) {
+    upload_input in = {0};
+    if (!exchange_bind(x, &in) || !exchange_on_lane(x, LANE_WORK))
+        return false;
+    map_write write = {.kind = WRITE_PUT, .durable = in.durable, .ttl = in.ttl};
+    if (!in.has_durable)
+        write.durable = !in.clone_of && store_is_durable(x->service->store);
+    if (write.durable && write.ttl > 0)
+        return problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, "ttl",
+                                "only a map that is not durable has a 'ttl'; add durable=false");
+    return in.clone_of ? put_clone(x, &in, &write) : put_upload(x, &in, &write);
+}
+
+const route routes_upload[] = {
+    {"PUT", MAP_PATH, "Create or replace a map, from a file or as a clone.", ACCESS_WRITE, fields,
+     .body_limit = LIMIT_MAP_BYTES, .reply = description_members, .handle = handle},
+    {0},
+};
