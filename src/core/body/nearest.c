@@ -1,10 +1,14 @@
 /* The nearest place where a body fits, by branch and bound over rectangles of snapped points.
  *
  * Only a rectangle's nearest point is tried. If the body does not fit there, the tile in its way
- * rules out a whole area, which is cut off the rectangle if that leaves a rectangle; otherwise the
- * rectangle is halved. So a gap that the body fills exactly is found like any other. */
+ * rules out a whole area, and the rectangle is cut in two, if possible along that area's
+ * edge. So a gap that the body fills exactly is found like any other. */
 #include "core/body/body.h"
 #include "core/body/strip.h"
+
+enum {
+    MAX_EDGE_DEPTH = 32
+};
 
 /* Snapped coordinates, both ends included. */
 typedef struct span {
@@ -69,7 +73,7 @@ static bool is_buried(search *s, area a) {
 typedef struct obstruction {
     area blocked; /* holds the point, and no place where the body fits */
     bool is_round;
-    gs_vec2 corner; /* if round: the wall's corner that a circle overlaps */
+    gs_point corner; /* if round: the wall's corner that a circle overlaps */
 } obstruction;
 
 static area around_solid_point(const gs_view *view, gs_point point) {
@@ -96,7 +100,7 @@ static obstruction of_circle(const gs_body *body, gs_point point, gs_tile tile) 
         return (obstruction){.blocked = grown(tile, tile, gap_x ? body->half_width - 1 : 0,
                                               gap_y ? body->half_height - 1 : 0)};
     gs_point corner = nearest_in(grown(tile, tile, 0, 0), point);
-    return (obstruction){grown(tile, tile, gap_x, gap_y), true, {corner.x, corner.y}};
+    return (obstruction){grown(tile, tile, gap_x, gap_y), true, corner};
 }
 
 static bool is_obstructed(search *s, gs_point point, obstruction *found) {
@@ -117,10 +121,26 @@ static bool is_obstructed(search *s, gs_point point, obstruction *found) {
     return true;
 }
 
+static bool covers(span outer, span inner) {
+    return outer.low <= inner.low && outer.high >= inner.high;
+}
+
+static int64_t furthest(span whole, int32_t from) {
+    return gs_max64(from - whole.low, whole.high - from);
+}
+
+static bool is_ruled_out(const search *s, area a, const obstruction *found) {
+    if (covers(found->blocked.x, a.x) && covers(found->blocked.y, a.y))
+        return true;
+    return found->is_round && gs_circle_excess(&s->mover->body, furthest(a.x, found->corner.x),
+                                               furthest(a.y, found->corner.y)) < 0;
+}
+
 /* The nearest point of an area at which a circle just touches a corner. */
 typedef struct rim {
     area within;
-    gs_vec2 corner, offset;
+    gs_point corner;
+    gs_vec2 offset;
     double squared;
 } rim;
 
@@ -137,10 +157,10 @@ static void try_rim(const search *s, rim *r, double x, double y) {
 }
 
 /* That point is straight out from the corner, or else where the rim crosses the area's border. */
-static rim nearest_on_rim(const search *s, area a, gs_vec2 corner) {
+static rim nearest_on_rim(const search *s, area a, gs_point corner) {
     rim r = {a, corner, {0, 0}, INFINITY};
     double width = s->mover->body.half_width, height = s->mover->body.half_height;
-    gs_vec2 out = {(s->at.x - corner.x) / width, (s->at.y - corner.y) / height};
+    gs_vec2 out = {((double)s->at.x - corner.x) / width, ((double)s->at.y - corner.y) / height};
     double length = sqrt(out.x * out.x + out.y * out.y);
     out = length > 0 ? (gs_vec2){out.x / length, out.y / length} : (gs_vec2){0, -1};
     try_rim(s, &r, out.x * width, out.y * height);
@@ -158,7 +178,7 @@ static rim nearest_on_rim(const search *s, area a, gs_vec2 corner) {
 
 /* Settles an area on an arc if it can, which saves following the arc step by step. The bound
  * becomes that of the exact point, so that the snapped points beside it do not compete. */
-static bool settle_on_rim(search *s, area a, gs_vec2 corner) {
+static bool settle_on_rim(search *s, area a, gs_point corner) {
     rim r = nearest_on_rim(s, a, corner);
     if (r.squared >= s->bound * (1 - 1e-9))
         return true;
@@ -168,35 +188,50 @@ static bool settle_on_rim(search *s, area a, gs_vec2 corner) {
                       (int32_t)gs_clamp64((int64_t)y, a.y.low, a.y.high)};
     obstruction other;
     if (is_obstructed(s, point, &other))
-        return false;
+        return is_ruled_out(s, a, &other);
     accept(s, point, r.squared);
     return true;
 }
 
-static bool covers(span outer, span inner) {
-    return outer.low <= inner.low && outer.high >= inner.high;
+static bool covers_an_end(span cut, span whole) {
+    return cut.low <= whole.low || cut.high >= whole.high;
 }
 
-/* Takes `cut`, which overlaps `whole`, off one end of it; false if it lies in the middle. */
-static bool trim(span *whole, span cut) {
+/* Takes off and returns the end of `whole` that `cut` covers. */
+static span take_end(span *whole, span cut) {
+    span end = {gs_max64(whole->low, cut.low), gs_min64(whole->high, cut.high)};
     if (cut.low <= whole->low)
         whole->low = cut.high + 1;
-    else if (cut.high >= whole->high)
-        whole->high = cut.low - 1;
     else
-        return false;
-    return true;
+        whole->high = cut.low - 1;
+    return end;
 }
 
-/* Returns the half that is nearer to `at`, and leaves the other. */
-static span halve(span *whole, int32_t at) {
+/* Takes off and returns the half that is nearer to `at`. */
+static span take_half(span *whole, int32_t at) {
     int64_t middle = whole->low + (whole->high - whole->low) / 2;
-    span low = {whole->low, middle}, high = {middle + 1, whole->high};
-    *whole = at <= middle ? high : low;
-    return at <= middle ? low : high;
+    return take_end(whole,
+                    at <= middle ? (span){whole->low, middle} : (span){middle + 1, whole->high});
 }
 
-static void explore(search *s, area a) {
+/* Takes off and returns a part of `a`, on the side of the obstruction. Following an arc by its edge
+ * would advance one step at a time, and halving bounds the depth. */
+static area take_part(const search *s, area *a, const obstruction *found, int depth) {
+    area part = *a, blocked = found->blocked;
+    bool by_edge = !found->is_round && depth < MAX_EDGE_DEPTH;
+    bool on_x = a->x.high - a->x.low >= a->y.high - a->y.low;
+    if (!found->is_round && (covers(blocked.x, a->x) || covers(blocked.y, a->y))) {
+        on_x = covers(blocked.y, a->y);
+        by_edge = true;
+    }
+    span *whole = on_x ? &a->x : &a->y, cut = on_x ? blocked.x : blocked.y;
+    *(on_x ? &part.x : &part.y) = by_edge && covers_an_end(cut, *whole)
+                                      ? take_end(whole, cut)
+                                      : take_half(whole, on_x ? s->at.x : s->at.y);
+    return part;
+}
+
+static void explore(search *s, area a, int depth) {
     while (a.x.low <= a.x.high && a.y.low <= a.y.high) {
         gs_point point = nearest_in(a, s->at);
         double squared = squared_distance(s, point.x, point.y);
@@ -207,21 +242,12 @@ static void explore(search *s, area a) {
             accept(s, point, squared);
             return;
         }
-        if (found.is_round ? settle_on_rim(s, a, found.corner) : is_buried(s, a))
+        if (is_ruled_out(s, a, &found) ||
+            (found.is_round ? settle_on_rim(s, a, found.corner) : is_buried(s, a)))
             return;
-        bool covers_x = covers(found.blocked.x, a.x), covers_y = covers(found.blocked.y, a.y);
-        if (covers_x && covers_y)
-            return;
-        /* On an arc, trimming would advance one step at a time. */
-        if (!found.is_round && ((covers_x && trim(&a.y, found.blocked.y)) ||
-                                (covers_y && trim(&a.x, found.blocked.x))))
-            continue;
-        area nearer = a;
-        if (covers_y || (!covers_x && a.x.high - a.x.low >= a.y.high - a.y.low))
-            nearer.x = halve(&a.x, s->at.x);
-        else
-            nearer.y = halve(&a.y, s->at.y);
-        explore(s, nearer);
+        area part = take_part(s, &a, &found, depth);
+        if (!is_ruled_out(s, part, &found))
+            explore(s, part, depth + 1);
     }
 }
 
@@ -250,7 +276,7 @@ gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range) 
     gs_point centre = nearest_in(whole, at);
     /* Growing windows, so that no far area is searched before a near one has set the bound. */
     for (int32_t tiles = 1; tiles <= GS_MAX_REACH; tiles *= 4) {
-        explore(&s, (area){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)});
+        explore(&s, (area){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)}, 0);
         if (sqrt(s.bound) <= tiles * step * GS_ONE)
             break;
     }

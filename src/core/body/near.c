@@ -1,0 +1,47 @@
+#include "core/body/shortlist.h"
+#include "core/body/strip.h"
+
+static bool snap_reach(double range, double step, int32_t *reach) {
+    return range >= 0 && gs_snap_steps(range, 0, step, reach) && *reach <= GS_MAX_REACH * GS_ONE;
+}
+
+/* The tiles of the map whose centre is within `reach` of `at`. */
+static gs_rect tiles_around(const gs_map *map, gs_point at, gs_point reach) {
+    int32_t x = gs_tile_of((int64_t)at.x - reach.x + GS_ONE / 2 - 1);
+    int32_t y = gs_tile_of((int64_t)at.y - reach.y + GS_ONE / 2 - 1);
+    gs_rect square = {x, y, gs_tile_of((int64_t)at.x + reach.x + GS_ONE / 2) - x,
+                      gs_tile_of((int64_t)at.y + reach.y + GS_ONE / 2) - y};
+    return gs_rect_intersection(square, gs_map_bounds(map));
+}
+
+static double squared_distance(const gs_map *map, gs_point at, gs_tile tile) {
+    double x = ((tile.x + 0.5) * GS_ONE - at.x) * map->step.x;
+    double y = ((tile.y + 0.5) * GS_ONE - at.y) * map->step.y;
+    return x * x + y * y;
+}
+
+gs_status gs_near(const gs_map *map, gs_point at, double range, const gs_filter *filter,
+                  gs_near_tile *tiles, size_t capacity, size_t *count) {
+    gs_mover mover;
+    gs_status status = count && (tiles || !capacity)
+                           ? gs_mover_init(&mover, map, NULL, at, at, filter)
+                           : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    gs_point reach;
+    if (!snap_reach(range, map->step.x, &reach.x) || !snap_reach(range, map->step.y, &reach.y))
+        return GS_ERROR_SIZE;
+
+    gs_rect rect = tiles_around(map, at, reach);
+    gs_shortlist list = {map, gs_line_between(at, at), tiles, 0, capacity};
+    *count = 0;
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        gs_strip row = gs_strip_of_row(rect, y);
+        for (gs_tile tile; gs_strip_take_first(&mover.view, &row, &tile); ++*count)
+            gs_shortlist_offer(&list, (gs_near_tile){tile, squared_distance(map, at, tile)});
+    }
+    gs_shortlist_sort(&list);
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i].distance = sqrt(list.items[i].distance);
+    return GS_OK;
+}
