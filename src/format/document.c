@@ -198,11 +198,9 @@ static size_t tile_count(const importer *in) {
 }
 
 static bool unpack(importer *in, const cJSON *value, size_t item_size, buffer *out) {
-    if (import_unpack(in, span_of(value->valuestring), COMPRESSION_ZLIB, tile_count(in) * item_size,
-                      value->string, out))
-        return true;
-    problem cause = *in->p;
-    return cause.code == PROBLEM_UNREADABLE_MAP && json_source_fail(in, value, "%s", cause.detail);
+    return import_unpack(in, span_of(value->valuestring), COMPRESSION_ZLIB,
+                         tile_count(in) * item_size, value->string, out) ||
+           json_source_place_problem(in, value);
 }
 
 static bool read_packed_tiles(importer *in, const cJSON *packed) {

@@ -32,6 +32,7 @@ static const struct {
     {"json", "application/json", write_document},
     {"text", "text/plain; charset=utf-8", write_text},
     {"movingai", "text/plain; charset=utf-8", write_movingai},
+    {"png", "image/png", write_png},
 };
 
 static bool check_options(const gs_map_def *def, const export_options *options, problem *p) {

@@ -1,9 +1,8 @@
 /* Tells the format from the bytes, runs its reader and builds the map. */
-#include <stdio.h>
-
-#include "format/json_source.h"
 #include "format/readers.h"
+#include "format/source.h"
 #include "format/text.h"
+#include "format/tiled/tmx.h"
 #include "support/limits.h"
 
 enum {
@@ -16,31 +15,30 @@ enum {
 };
 
 typedef enum syntax {
-    SYNTAX_BINARY,
-    SYNTAX_TEXT,
-    SYNTAX_JSON,
-    SYNTAX_TEXT_OR_JSON
+    SYNTAX_BINARY = 1,
+    SYNTAX_TEXT = 2,
+    SYNTAX_JSON = 4,
+    SYNTAX_XML = 8
 } syntax;
 
 typedef struct reader {
     const char *name;
     bool (*read)(importer *in);
-    syntax syntax;
-    unsigned options;
+    unsigned syntaxes, options;
 } reader;
 
 static const reader READERS[] = {
     {"json", read_document, SYNTAX_JSON, 0},
     {"text", read_text_grid, SYNTAX_TEXT, TAKES_LAYERS},
     {"movingai", read_movingai, SYNTAX_TEXT, TAKES_LAYERS},
-    {"numbers", read_numbers, SYNTAX_TEXT_OR_JSON, TAKES_LAYERS | TAKES_SOLID_VALUES},
+    {"numbers", read_numbers, SYNTAX_TEXT | SYNTAX_JSON, TAKES_LAYERS | TAKES_SOLID_VALUES},
+    {"tiled", read_tiled, SYNTAX_XML | SYNTAX_JSON,
+     TAKES_LAYERS | TAKES_SOLID_LAYERS | TAKES_SOLID_PROPERTY | TAKES_SOLID_VALUES},
+    {"ldtk", read_ldtk, SYNTAX_JSON,
+     TAKES_LAYERS | TAKES_SOLID_LAYERS | TAKES_SOLID_VALUES | TAKES_LEVEL},
+    {"png", read_png, SYNTAX_BINARY, TAKES_LAYERS | TAKES_BRIGHTNESS},
+    {"pgm", read_netpbm, SYNTAX_BINARY | SYNTAX_TEXT, TAKES_LAYERS | TAKES_BRIGHTNESS},
 };
-
-/* What the source points into, once it is no longer the caller's bytes. */
-typedef struct storage {
-    buffer unzipped, decoded;
-    json_source json;
-} storage;
 
 static const reader *reader_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
@@ -57,76 +55,68 @@ static bool refuse_format_name(importer *in) {
                             names.text);
 }
 
-static bool starts_with(span source, const char *magic) {
-    return strncmp(source.text, magic, strlen(magic)) == 0;
+/* Names the files that people are likeliest to try in vain. */
+static bool check_not_foreign(importer *in) {
+    static const struct {
+        const char *magic, *advice;
+    } kinds[] = {{"\xff\xd8\xff", "a JPEG image; save it as PNG"},
+                 {"GIF8", "a GIF image; save it as PNG"},
+                 {"PK\x03\x04", "a ZIP archive or a workbook; unpack it, or save it as CSV"},
+                 {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (span_starts_with(in->source, kinds[i].magic))
+            return import_fail(in, "the file is %s", kinds[i].advice);
+    return true;
 }
 
-static bool unzip(importer *in, buffer *out) {
-    if (!starts_with(in->source, "\x1f\x8b"))
-        return true;
-    out->limit = LIMIT_MAP_BYTES;
-    if (!decompress(COMPRESSION_GZIP, in->source.text, in->source.length, out))
-        return import_fail(in, "the gzip file is damaged or cut short");
-    if (out->failure == BUFFER_PAST_LIMIT)
-        return problem_set(in->p, PROBLEM_MAP_TOO_LARGE,
-                           "the gzip file unpacks to more than %zu MiB", LIMIT_MAP_BYTES / MIB);
-    in->source = (span){buffer_text(out), out->length};
-    return in->source.text || problem_out_of_memory(in->p);
+/* Brings the source into the form that a reader of one of the `allowed` syntaxes takes. Returns the
+ * syntax, or 0. */
+static syntax prepare(importer *in, source_storage *kept, unsigned allowed) {
+    if (!source_unzip(in, kept) || !check_not_foreign(in))
+        return 0;
+    bool is_image = looks_like_png(in->source) || looks_like_netpbm(in->source);
+    if (allowed == SYNTAX_BINARY || (allowed & SYNTAX_BINARY && is_image))
+        return SYNTAX_BINARY;
+    if (!source_decode(in, kept))
+        return 0;
+    bool is_json = allowed & SYNTAX_JSON && looks_like_json(in->source);
+    if (allowed & SYNTAX_XML && !is_json &&
+        (!(allowed & SYNTAX_TEXT) || looks_like_xml(in->source)))
+        return tmx_parse(in, &kept->tree) ? SYNTAX_XML : 0;
+    if (is_json || !(allowed & SYNTAX_TEXT))
+        return json_source_parse(in, &kept->json) ? SYNTAX_JSON : 0;
+    return SYNTAX_TEXT;
 }
 
-static bool decode_text(importer *in, buffer *decoded) {
-    if (!text_decode(in, &in->source, decoded))
-        return false;
-    const char *nul = memchr(in->source.text, '\0', in->source.length);
-    if (nul)
-        return import_fail_at(in, nul, "a NUL byte: the file is neither text, PNG nor PGM");
-    return span_trim(in->source).length ||
-           import_fail(in, "the map is empty; send a file with curl -T FILE");
-}
-
-/* A title such as "[Level 1]" or "{draft}" is not JSON. */
-static bool looks_like_json(span text) {
-    text = span_trim(text);
-    if (*text.text != '{' && *text.text != '[')
-        return false;
-    char next = *span_trim(span_between(text.text + 1, span_end(text))).text;
-    char last = span_end(text)[-1];
-    return last == '}' || last == ']' || text_is_digit(next) || strchr("\"[{", next);
-}
-
-static const char *detect_json(const cJSON *root) {
-    if (json_is(root, cJSON_Array) && json_is(root->child, JSON_NUMBER_ARRAY))
-        return "numbers";
-    return "json";
-}
-
-static const char *detect_text(span text) {
-    if (looks_like_movingai(text))
+static const char *detect(const importer *in, syntax found) {
+    if (found == SYNTAX_XML || looks_like_tiled(in->json))
+        return "tiled";
+    if (looks_like_ldtk(in->json))
+        return "ldtk";
+    if (found == SYNTAX_JSON)
+        return json_is(in->json, cJSON_Array) && json_is(in->json->child, JSON_NUMBER_ARRAY)
+                   ? "numbers"
+                   : "json";
+    if (looks_like_netpbm(in->source))
+        return "pgm";
+    if (found == SYNTAX_BINARY)
+        return "png";
+    if (looks_like_movingai(in->source))
         return "movingai";
-    return looks_like_numbers(text) ? "numbers" : "text";
+    return looks_like_numbers(in->source) ? "numbers" : "text";
 }
 
-/* Brings the source into the form that its reader takes, and returns that reader; or NULL. */
-static const reader *prepare(importer *in, storage *kept) {
-    const reader *chosen = in->options->format ? reader_named(in->options->format) : NULL;
-    if (in->options->format && !chosen) {
+/* NULL after a failure. */
+static const reader *choose_reader(importer *in, source_storage *kept) {
+    const reader *named = in->options->format ? reader_named(in->options->format) : NULL;
+    if (in->options->format && !named) {
         refuse_format_name(in);
         return NULL;
     }
-    if (!unzip(in, &kept->unzipped))
+    syntax found = prepare(in, kept, named ? named->syntaxes : ~0U);
+    if (!found)
         return NULL;
-    if (chosen && chosen->syntax == SYNTAX_BINARY)
-        return chosen;
-    if (!decode_text(in, &kept->decoded))
-        return NULL;
-
-    syntax expected = chosen ? chosen->syntax : SYNTAX_TEXT_OR_JSON;
-    bool is_json =
-        expected == SYNTAX_JSON || (expected == SYNTAX_TEXT_OR_JSON && looks_like_json(in->source));
-    if (is_json && !json_source_parse(in, &kept->json))
-        return NULL;
-    return chosen ? chosen
-                  : reader_named(is_json ? detect_json(in->json) : detect_text(in->source));
+    return named ? named : reader_named(detect(in, found));
 }
 
 static bool check_options_apply(importer *in, const reader *r) {
@@ -232,24 +222,23 @@ static const gs_map *build(importer *in) {
 const gs_map *format_import(const char *bytes, size_t length, const import_options *options,
                             import_report *report, problem *p) {
     *report = (import_report){0};
+    *p = (problem){0};
     importer in = {.options = options,
                    .report = report,
                    .p = p,
                    .source = {length ? bytes : "", length},
                    .def.tile_size = {1, 1}};
     in.tiles = in.heights = in.obstacles = import_buffer(&in);
-    storage kept = {.unzipped = import_buffer(&in), .decoded = import_buffer(&in)};
+    source_storage kept = {0};
 
     const gs_map *map = NULL;
-    const reader *r = prepare(&in, &kept);
+    const reader *r = choose_reader(&in, &kept);
     if (r) {
         report->format = r->name;
         if (check_options_apply(&in, r) && name_layers(&in) && r->read(&in) && settle_frame(&in))
             map = build(&in);
     }
-    json_source_free(&kept.json);
-    buffer_free(&kept.unzipped);
-    buffer_free(&kept.decoded);
+    source_free(&in, &kept);
     buffer_free(&in.tiles);
     buffer_free(&in.heights);
     buffer_free(&in.obstacles);

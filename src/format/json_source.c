@@ -125,6 +125,9 @@ static bool walk_to(const cJSON *first, const cJSON *wanted, const char **at) {
 
 const char *json_source_find(const importer *in, const cJSON *value) {
     const char *at = in->json_text.text;
+    /* A tree that was made from XML has no text, and keeps each position instead. */
+    if (!at)
+        return in->source.text + (value ? value->valueint : 0);
     return in->source.text + (walk_to(in->json, value, &at) ? at - in->json_text.text : 0);
 }
 
@@ -138,6 +141,11 @@ bool json_source_fail(importer *in, const cJSON *value, const char *format, ...)
     if (value && value->string)
         snprintf(in->p->field, sizeof in->p->field, "%s", value->string);
     return false;
+}
+
+bool json_source_place_problem(importer *in, const cJSON *value) {
+    problem cause = *in->p;
+    return cause.code == PROBLEM_UNREADABLE_MAP && json_source_fail(in, value, "%s", cause.detail);
 }
 
 const cJSON *json_member(const cJSON *object, const char *name, int types) {

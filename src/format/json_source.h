@@ -21,6 +21,8 @@ void json_source_free(json_source *storage);
 const char *json_source_find(const importer *in, const cJSON *value);
 /* As import_fail_at, at `value`; a member's name becomes the problem's field. */
 bool json_source_fail(importer *in, const cJSON *value, const char *format, ...) PRINTF_LIKE(3);
+/* Gives the problem that import_fail set the place of `value`. Returns false. */
+bool json_source_place_problem(importer *in, const cJSON *value);
 
 /* Each gives NULL or the fallback for a member that is absent or of another type. */
 const cJSON *json_member(const cJSON *object, const char *name, int types);

@@ -18,4 +18,16 @@ bool read_movingai(importer *in);
 bool looks_like_numbers(span text);
 bool read_numbers(importer *in);
 
+bool looks_like_tiled(const cJSON *root);
+bool read_tiled(importer *in);
+
+bool looks_like_ldtk(const cJSON *root);
+bool read_ldtk(importer *in);
+
+bool looks_like_png(span source);
+bool read_png(importer *in);
+
+bool looks_like_netpbm(span source);
+bool read_netpbm(importer *in);
+
 #endif

@@ -115,7 +115,7 @@ size_t span_characters(span s) {
 bool text_is_comment(span line) {
     static const char *const marks[] = {"# ", "//", "; ", "% ", "-- "};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (line.length >= strlen(marks[i]) && memcmp(line.text, marks[i], strlen(marks[i])) == 0)
+        if (span_starts_with(line, marks[i]))
             return true;
     return false;
 }

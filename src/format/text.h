@@ -27,6 +27,10 @@ static inline span span_between(const char *start, const char *end) {
     return (span){start, (size_t)(end - start)};
 }
 
+static inline bool span_starts_with(span s, const char *start) {
+    return s.length >= strlen(start) && memcmp(s.text, start, strlen(start)) == 0;
+}
+
 /* Each takes white space off. */
 span span_trim_end(span s);
 span span_trim(span s);

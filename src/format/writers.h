@@ -5,6 +5,7 @@
 #include "format/format.h"
 
 void write_document(const gs_map *map, const export_options *options, buffer *out);
+void write_png(const gs_map *map, const export_options *options, buffer *out);
 
 static inline gs_rect row_of_rect(gs_rect rect, int32_t row) {
     return (gs_rect){rect.x, rect.y + row, rect.width, 1};

@@ -126,7 +126,7 @@ START_TEST(many_heights_are_packed) {
 }
 END_TEST
 
-static const char *const LAYER_FORMATS[] = {"text", "movingai"};
+static const char *const LAYER_FORMATS[] = {"text", "movingai", "png"};
 
 START_TEST(one_layer_reads_back) {
     rng r = {7};

@@ -1,0 +1,34 @@
+/* From the bytes of a file to what a reader takes. Each step replaces the importer's source. */
+#ifndef FORMAT_SOURCE_H
+#define FORMAT_SOURCE_H
+
+#include "format/json_source.h"
+
+/* What the source points into, once it is no longer the caller's bytes. Start from {0}. */
+typedef struct source_storage {
+    buffer file, unzipped, decoded;
+    json_source json;
+    struct tree_block *tree; /* see tiled/tmx.h */
+} source_storage;
+
+bool source_unzip(importer *in, source_storage *kept);
+bool source_decode(importer *in, source_storage *kept);
+void source_free(const importer *in, source_storage *kept);
+
+bool looks_like_json(span text);
+
+/* A JSON or Tiled XML file that a map refers to. It points into itself, so it cannot be moved. */
+typedef struct linked_file {
+    importer in; /* reads the file as its parent reads the map, with a problem of its own */
+    import_options options;
+    problem problem;
+    source_storage kept;
+    buffer directory;
+} linked_file;
+
+/* Reads and parses `path`, relative to the parent's directory. Close the file even if this fails;
+ * its problem then says why. */
+bool linked_file_open(linked_file *file, const importer *parent, const char *path);
+void linked_file_close(linked_file *file);
+
+#endif

@@ -1,0 +1,60 @@
+#include "format/importing.h"
+#include "support/limits.h"
+
+#define GRID_OF(name, width, cells)                                                                \
+    "{\"__identifier\": \"" name                                                                   \
+    "\", \"__type\": \"IntGrid\", \"layerDefUid\": 7, \"__cWid\": " width                          \
+    ", \"__cHei\": 1, \"__gridSize\": 16, \"__pxTotalOffsetX\": -8, \"intGridCsv\": [" cells "]}"
+#define GRID(name, cells) GRID_OF(name, "3", cells)
+#define LEVEL(name, layers) "{\"identifier\": \"" name "\", \"layerInstances\": [" layers "]}"
+#define PROJECT(levels)                                                                            \
+    "{\"jsonVersion\": \"1.5.3\", \"defs\": {\"layers\": [{\"uid\": 7, \"intGridValues\": "        \
+    "[{\"value\": 2, \"identifier\": \"water\"}]}]},\n\"levels\": [" levels "]}"
+#define ONE_LEVEL(layers) PROJECT(LEVEL("Start", layers))
+#define TWO_LEVELS PROJECT(LEVEL("A", GRID("G", "1,0,0")) "," LEVEL("B", GRID("G", "0,1,0")))
+#define LINKED                                                                                     \
+    PROJECT("{\"identifier\": \"Cave\", \"layerInstances\": null, \"externalRelPath\": "           \
+            "\"art/cave.ldtkl\"}")
+
+static const import_case CASES[] = {
+    {ONE_LEVEL("{\"__type\": \"Entities\"}," GRID("G", "0,1,2")), ".##", .format = "ldtk"},
+    {ONE_LEVEL(GRID("Paint", "1,1,1") "," GRID("Collisions", "0,1,0")), ".#."},
+    {ONE_LEVEL(GRID("A", "1,0,0") "," GRID("B", "0,1,0")), "#^.",
+     .options.solid_layers = "a,B:sight"},
+    {ONE_LEVEL(GRID("G", "3,1,2")), ".#~", .options.solid_values = "1,Water:ground"},
+    {TWO_LEVELS, ".#.", .options.level = "b"},
+    {"{\"jsonVersion\": \"1\", \"levels\": [], \"worlds\": [{\"levels\": [" LEVEL(
+         "A", GRID("G", "1,0,0")) "]}]}",
+     "#.."},
+    {LEVEL("Alone", GRID("G", "0,0,1")), "..#", .format = "ldtk"},
+    {LINKED, ".#", .options.directory = "tests/format/linked"},
+    {LINKED, NULL, "external \"art/cave.ldtkl\""},
+    {TWO_LEVELS, NULL, "level=NAME. Levels found: \"A\", \"B\""},
+    {TWO_LEVELS, NULL, "no level is named \"C\"", .options.level = "C"},
+    {ONE_LEVEL(GRID("A", "1,0,0") "," GRID("B", "0,1,0")), NULL, "found: \"A\", \"B\""},
+    {ONE_LEVEL(GRID("A", "1,0,0")), NULL, "named \"B\"", .options.solid_layers = "B"},
+    {ONE_LEVEL(GRID("A", "1,0,0")), NULL, "found: \"water\"", .options.solid_values = "lava"},
+    {ONE_LEVEL(GRID("Walls", "1,0,0") "," GRID_OF("Solid", "2", "0,1")), NULL, "another grid"},
+    {ONE_LEVEL(GRID("G", "0,1")), NULL, "has 2 numbers, but its size is 3 x 1"},
+    {ONE_LEVEL(GRID_OF("G", "1e9", "0")), NULL, "16384", .code = PROBLEM_MAP_TOO_LARGE},
+};
+
+START_TEST(projects) {
+    check_import(&CASES[_i]);
+}
+END_TEST
+
+START_TEST(the_layer_sets_the_frame) {
+    imported got = import_text(ONE_LEVEL(GRID("G", "0,1,2")), (import_options){0});
+    const gs_map_def *def = gs_map_describe(got.map);
+    ck_assert(def->tile_size.y == 16 && def->origin.x == -8 && def->origin.y == 0);
+    ck_assert_str_eq(got.report.rule,
+                     "in level \"Start\", the values other than 0 of IntGrid \"G\" block");
+    gs_map_release(got.map);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, projects, 0, COUNT_OF(CASES));
+    tcase_add_test(tests, the_layer_sets_the_frame);
+}
