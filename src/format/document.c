@@ -23,7 +23,7 @@ static const cJSON *member(const cJSON *object, const char *name) {
 
 static bool check_members(importer *in, const cJSON *object, const char *const *names) {
     for (const cJSON *m = object->child; m; m = m->next) {
-        name_list known = {0};
+        mentions known = {0};
         const char *const *name = names;
         while (*name && strcmp(*name, m->string) != 0)
             name++;
@@ -32,7 +32,7 @@ static bool check_members(importer *in, const cJSON *object, const char *const *
         if (*name)
             return json_source_fail(in, m, "\"%s\" is given twice", m->string);
         for (name = names; *name; name++)
-            name_list_add(&known, span_of(*name));
+            mentions_add(&known, span_of(*name));
         return json_source_fail(in, m, "\"%.64s\" is not a field here; there are %s", m->string,
                                 known.text);
     }

@@ -48,9 +48,9 @@ static const reader *reader_named(const char *name) {
 }
 
 static bool refuse_format_name(importer *in) {
-    name_list names = {0};
+    mentions names = {0};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
-        name_list_add(&names, span_of(READERS[i].name));
+        mentions_add(&names, span_of(READERS[i].name));
     return problem_in_field(in->p, PROBLEM_INVALID_FIELD, "format", "format must be one of %s",
                             names.text);
 }

@@ -125,7 +125,7 @@ bool import_unpack(importer *in, span base64, compression method, size_t size, c
                        size);
 }
 
-void name_list_add(name_list *list, span name) {
+void mentions_add(mentions *list, span name) {
     if (list->full)
         return;
     char quoted[80];
@@ -138,6 +138,6 @@ void name_list_add(name_list *list, span name) {
              list->full ? "..." : quoted);
 }
 
-const char *name_list_text(const name_list *list) {
+const char *mentions_text(const mentions *list) {
     return list->text[0] ? list->text : "none";
 }

@@ -69,14 +69,14 @@ bool import_unpack(importer *in, span base64, compression method, size_t size, c
                    buffer *out);
 
 /* A comma-separated list for a message, cut short with "..." when it is full. Start from {0}. */
-typedef struct name_list {
+typedef struct mentions {
     char text[220];
     bool full;
-} name_list;
+} mentions;
 
 /* Adds the name in quotes, unless it is there already. */
-void name_list_add(name_list *list, span name);
+void mentions_add(mentions *list, span name);
 /* "none" for an empty list. */
-const char *name_list_text(const name_list *list);
+const char *mentions_text(const mentions *list);
 
 #endif

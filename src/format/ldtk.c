@@ -13,7 +13,7 @@ enum {
 typedef struct ldtk {
     importer *in;
     selection names, values;
-    name_list used, value_names;
+    mentions used, value_names;
     double grid[5]; /* of the first layer used; see GRID_MEMBERS */
 } ldtk;
 
@@ -33,13 +33,13 @@ typedef struct level_search {
     const char *wanted; /* NULL for any */
     const cJSON *found;
     size_t matches;
-    name_list names;
+    mentions names;
 } level_search;
 
 static void search_levels(level_search *s, const cJSON *first) {
     for (const cJSON *level = first; level; level = level->next) {
         span name = span_of(json_member_text(level, "identifier", ""));
-        name_list_add(&s->names, name);
+        mentions_add(&s->names, name);
         if (!s->wanted || span_equals_any_case(name, s->wanted) ||
             strcmp(json_member_text(level, "iid", ""), s->wanted) == 0) {
             s->found = level;
@@ -62,11 +62,11 @@ static const cJSON *choose_level(importer *in) {
     else if (s.wanted)
         problem_in_field(in->p, PROBLEM_UNREADABLE_MAP, "level",
                          "no level is named \"%.64s\". Levels found: %s", s.wanted,
-                         name_list_text(&s.names));
+                         mentions_text(&s.names));
     else
         problem_in_field(in->p, PROBLEM_UNREADABLE_MAP, "level",
                          "the project has %zu levels; choose one with level=NAME. Levels found: %s",
-                         s.matches, name_list_text(&s.names));
+                         s.matches, mentions_text(&s.names));
     return NULL;
 }
 
@@ -81,7 +81,7 @@ static void resolve_value_names(ldtk *l, const cJSON *layer, selection *values) 
         const char *name = json_member_text(v, "identifier", NULL);
         if (!name)
             continue;
-        name_list_add(&l->value_names, span_of(name));
+        mentions_add(&l->value_names, span_of(name));
         gs_layers layers = selection_match_name(&l->values, name);
         double value = json_member_number(v, "value", NAN);
         if (layers && values->count < SELECTION_MAX_ITEMS)
@@ -120,7 +120,7 @@ static bool paint_layer(ldtk *l, importer *file, const cJSON *layer, gs_layers b
                                 name);
     if (!adopt_grid(l, file, layer, name))
         return false;
-    name_list_add(&l->used, span_of(name));
+    mentions_add(&l->used, span_of(name));
     selection values = l->values;
     if (values.count)
         resolve_value_names(l, layer, &values);
@@ -138,7 +138,7 @@ static bool paint_layer(ldtk *l, importer *file, const cJSON *layer, gs_layers b
 
 /* Layers that are named as solid block; failing that, the only IntGrid layer does. */
 static bool paint_level(ldtk *l, importer *file, const cJSON *level) {
-    name_list found = {0};
+    mentions found = {0};
     const cJSON *last = NULL;
     size_t count = 0;
     for (const cJSON *layer = json_first_of(level, "layerInstances"); layer; layer = layer->next) {
@@ -149,7 +149,7 @@ static bool paint_level(ldtk *l, importer *file, const cJSON *level) {
                                     MAX_LAYERS);
         const char *name = json_member_text(layer, "__identifier", "");
         gs_layers blocks = selection_match_name(&l->names, name);
-        name_list_add(&found, span_of(name));
+        mentions_add(&found, span_of(name));
         last = layer;
         if (blocks && !paint_layer(l, file, layer, blocks))
             return false;
@@ -158,7 +158,7 @@ static bool paint_level(ldtk *l, importer *file, const cJSON *level) {
     if (missing)
         return problem_in_field(l->in->p, PROBLEM_UNREADABLE_MAP, "solid_layers",
                                 "no IntGrid layer is named \"%.*s\". IntGrid layers found: %s",
-                                SPAN_ARGUMENTS(missing->name), name_list_text(&found));
+                                SPAN_ARGUMENTS(missing->name), mentions_text(&found));
     if (l->used.text[0])
         return true;
     if (count == 1)
@@ -166,7 +166,7 @@ static bool paint_level(ldtk *l, importer *file, const cJSON *level) {
     return problem_in_field(l->in->p, PROBLEM_UNREADABLE_MAP, "solid_layers",
                             "the level needs one IntGrid layer, or a choice with solid_layers. "
                             "IntGrid layers found: %s",
-                            name_list_text(&found));
+                            mentions_text(&found));
 }
 
 static bool paint_linked_level(ldtk *l, const char *path) {
@@ -201,7 +201,7 @@ bool read_ldtk(importer *in) {
     if (missing)
         return problem_in_field(in->p, PROBLEM_UNREADABLE_MAP, "solid_values",
                                 "no IntGrid value is named \"%.*s\". Values found: %s",
-                                SPAN_ARGUMENTS(missing->name), name_list_text(&l.value_names));
+                                SPAN_ARGUMENTS(missing->name), mentions_text(&l.value_names));
     import_rule(in, "in level \"%.64s\", the values %.100s of IntGrid %s block",
                 json_member_text(level, "identifier", ""),
                 o->solid_values ? o->solid_values : "other than 0", l.used.text);

@@ -42,7 +42,7 @@ gs_layers tiled_properties(tiled *t, const cJSON *properties, gs_layers inherite
         /* Before Tiled 1.2 they were the members of an object. */
         const char *name = item->string ? item->string : json_member_text(item, "name", "");
         const cJSON *value = item->string ? item : json_member(item, "value", JSON_ANY_TYPE);
-        name_list_add(&t->properties_found, span_of(name));
+        mentions_add(&t->properties_found, span_of(name));
         gs_layers layers = selection_match_name(&t->properties, name);
         inherited &= (gs_layers)~layers;
         on |= layers && is_true(value) ? layers : 0;
@@ -53,7 +53,7 @@ gs_layers tiled_properties(tiled *t, const cJSON *properties, gs_layers inherite
 bool tiled_note_unread(tiled *t, const char *path, const linked_file *file) {
     if (file->problem.code == PROBLEM_OUT_OF_MEMORY)
         return problem_out_of_memory(t->in->p);
-    name_list_add(&t->unread_files, span_of(path));
+    mentions_add(&t->unread_files, span_of(path));
     if (!t->unread_reason[0])
         snprintf(t->unread_reason, sizeof t->unread_reason, "%.99s", file->problem.detail);
     return true;
@@ -128,7 +128,7 @@ static bool enter_layer(tiled *t, const cJSON *node, const tiled_layer *group, t
     *layer = (tiled_layer){.node = node,
                            .name = json_member_text(node, "name", ""),
                            .offset = {group->offset.x + offset.x, group->offset.y + offset.y}};
-    name_list_add(&t->layers_found, span_of(layer->name));
+    mentions_add(&t->layers_found, span_of(layer->name));
     layer->blocks =
         selection_match_name(&t->names, layer->name) |
         tiled_properties(t, json_member(node, "properties", JSON_ANY_TYPE), group->blocks);
@@ -158,7 +158,7 @@ static bool measure_layer(tiled *t, const tiled_layer *layer, void *context) {
 static bool paint_layer(tiled *t, const tiled_layer *layer, void *context) {
     (void)context;
     if (layer->blocks)
-        name_list_add(&t->solid_layers, span_of(layer->name));
+        mentions_add(&t->solid_layers, span_of(layer->name));
     bool has_objects = is_type(layer->node, "objectgroup") ||
                        json_member(layer->node, "objects", cJSON_Array) != NULL;
     return has_objects ? object_layer_paint(t, layer) : tile_layer_paint(t, layer);
@@ -194,8 +194,8 @@ static bool refuse_unmatched(tiled *t, const char *what) {
     return import_fail(t->in,
                        "%s; choose with solid_layers, solid_property or solid_values.%s Layers "
                        "found: %s. Properties found: %s",
-                       what, unread, name_list_text(&t->layers_found),
-                       name_list_text(&t->properties_found));
+                       what, unread, mentions_text(&t->layers_found),
+                       mentions_text(&t->properties_found));
 }
 
 static void describe_rule(tiled *t) {

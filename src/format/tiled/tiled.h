@@ -41,7 +41,7 @@ typedef struct tiled {
     buffer templates, points, outline, unpacked;
 
     /* For the report. */
-    name_list layers_found, properties_found, solid_layers, unread_files;
+    mentions layers_found, properties_found, solid_layers, unread_files;
     char unread_reason[100];
     bool has_solid_objects;
     size_t shapeless_objects, stray_objects, guessed_anchors;
