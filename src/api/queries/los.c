@@ -5,6 +5,7 @@ typedef struct los_input {
     gs_point from, to;
     bool all;
     filter_input walls;
+    heights_input heights;
 } los_input;
 
 static const field fields[] = {
@@ -17,7 +18,22 @@ static const field fields[] = {
 static bool run(call *c, const void *input) {
     const los_input *in = input;
     gs_filter filter = filter_of(&in->walls);
-    return hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
+    const gs_heights *heights = heights_of(c->map, &in->heights);
+    if (!heights)
+        return hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
+
+    uint64_t tiles = segment_tiles(c->map, in->from, in->to);
+    if (!exchange_spend(c->exchange, tiles * (in->all ? WORK_OF_A_HIT : WORK_OF_A_TOP)))
+        return false;
+    gs_hit hit;
+    hit_write_verdict(c, gs_los(c->map, in->from, in->to, &filter, heights, &hit), &hit);
+    if (in->all) {
+        JSON_KEY(c->out, "hits");
+        json_begin_array(c->out);
+        gs_los_all(c->map, in->from, in->to, &filter, heights, hit_write_next, c);
+        json_end_array(c->out);
+    }
+    return true;
 }
 
 const query query_los = {

@@ -18,6 +18,7 @@ typedef struct rays_input {
     bool hits, has_encoding;
     gs_encoding encoding;
     filter_input walls;
+    heights_input heights;
 } rays_input;
 
 static const char *const encodings[] = {[GS_ENCODING_F32] = "f32", [GS_ENCODING_F64] = "f64", NULL};
@@ -41,21 +42,26 @@ static bool check_count(call *c, size_t count) {
                                               "a request may have at most %zu rays", LIMIT_RAYS);
 }
 
-static bool spend_on(call *c, const gs_rays *rays, bool hits) {
+static bool spend_on_tiles(call *c, const rays_input *in, uint64_t tiles) {
+    return heights_of(c->map, &in->heights) ? exchange_spend(c->exchange, tiles * WORK_OF_A_TOP)
+                                            : exchange_spend_skipping(c->exchange, tiles);
+}
+
+static bool spend_on(call *c, const rays_input *in, const gs_rays *rays) {
     exchange *x = c->exchange;
     const gs_map_def *def = gs_map_describe(c->map);
-    if (!exchange_spend(x, rays->count * (hits ? WORK_OF_A_HIT : WORK_OF_A_RAY)))
+    if (!exchange_spend(x, rays->count * (in->hits ? WORK_OF_A_HIT : WORK_OF_A_RAY)))
         return false;
-    /* Measuring every ray would cost as much as sweeping it, so do that only near the limit. */
+    /* Without heights, measuring a ray costs as much as sweeping it: do so only near the limit. */
     uint64_t tiles = rays->count * (uint64_t)(def->width + def->height);
-    if (tiles > (LIMIT_WORK - x->work) / 2) {
+    if (heights_of(c->map, &in->heights) || tiles > (LIMIT_WORK - x->work) / 2) {
         tiles = 0;
         gs_point from, to;
         for (size_t i = 0; i < rays->count; i++)
             if (gs_rays_get(c->map, rays, i, &from, &to) == GS_OK)
                 tiles += segment_tiles(c->map, from, to);
     }
-    return exchange_spend_skipping(x, tiles);
+    return spend_on_tiles(c, in, tiles);
 }
 
 static size_t ray_size(gs_encoding encoding) {
@@ -70,6 +76,12 @@ static gs_rays chunk_of(const gs_rays *rays, size_t first) {
     return chunk;
 }
 
+static void sweep_rays(const call *c, const rays_input *in, const gs_rays *rays, uint8_t *verdicts,
+                       gs_hit *hits) {
+    gs_filter filter = filter_of(&in->walls);
+    gs_los_rays(c->map, rays, &filter, heights_of(c->map, &in->heights), verdicts, hits);
+}
+
 static bool answer_packed(call *c, const rays_input *in) {
     size_t length = c->packed_body->length, size = ray_size(in->encoding);
     if (length % size)
@@ -78,13 +90,12 @@ static bool answer_packed(call *c, const rays_input *in) {
                            length, encodings[in->encoding], size);
     gs_rays rays = {
         c->packed_body->data, length / size, in->encoding, c->exchange->service->simd, {0}};
-    if (!check_count(c, rays.count) || !spend_on(c, &rays, in->hits))
+    if (!check_count(c, rays.count) || !spend_on(c, in, &rays))
         return false;
 
-    gs_filter filter = filter_of(&in->walls);
     call_reply_bytes(c);
     if (!in->hits) {
-        gs_sweep_rays(c->map, &rays, &filter, buffer_extend(c->out, rays.count), NULL);
+        sweep_rays(c, in, &rays, buffer_extend(c->out, rays.count), NULL);
         return true;
     }
     buffer_reserve(c->out, rays.count * RAY_RECORD_SIZE);
@@ -92,7 +103,7 @@ static bool answer_packed(call *c, const rays_input *in) {
         uint8_t verdicts[RAYS_A_CHUNK];
         gs_hit hits[RAYS_A_CHUNK];
         gs_rays chunk = chunk_of(&rays, first);
-        gs_sweep_rays(c->map, &chunk, &filter, verdicts, hits);
+        sweep_rays(c, in, &chunk, verdicts, hits);
         ray_records_write(c->out, c->map, verdicts, hits, chunk.count);
     }
     return true;
@@ -131,21 +142,21 @@ static bool sweep_own(call *c, const rays_input *shared, const cJSON *ray, uint8
     rays_input in = *shared;
     binder b = {own_fields, &in, c->map, c->problem, .keeps_layer = true, .keeps_far_points = true};
     if (!bind_object(&b, ray, NULL) || !bind_finish(&b) ||
-        !exchange_spend_skipping(c->exchange, segment_tiles(c->map, in.from, in.to)))
+        !spend_on_tiles(c, &in, segment_tiles(c->map, in.from, in.to)))
         return false;
     gs_filter filter = filter_of(&in.walls);
-    *verdict = (uint8_t)gs_sweep(c->map, in.from, in.to, &filter, hit);
+    *verdict =
+        (uint8_t)gs_los(c->map, in.from, in.to, &filter, heights_of(c->map, &in.heights), hit);
     return true;
 }
 
 /* Fills `verdicts`, and appends the hits to the open array if they are wanted. */
 static bool sweep_list(call *c, const rays_input *in, const gs_rays *rays, uint8_t *verdicts) {
-    gs_filter filter = filter_of(&in->walls);
     const cJSON *ray = in->list->child;
     for (size_t first = 0; first < rays->count; first += RAYS_A_CHUNK) {
         gs_hit hits[RAYS_A_CHUNK];
         gs_rays chunk = chunk_of(rays, first);
-        gs_sweep_rays(c->map, &chunk, &filter, verdicts + first, in->hits ? hits : NULL);
+        sweep_rays(c, in, &chunk, verdicts + first, in->hits ? hits : NULL);
         for (size_t i = 0; i < chunk.count; i++, ray = ray->next) {
             uint8_t *verdict = &verdicts[first + i];
             if (json_is(ray, cJSON_Object) && !sweep_own(c, in, ray, verdict, &hits[i]))
@@ -187,7 +198,7 @@ static bool write_answers(call *c, const rays_input *in, const gs_rays *rays, ui
 static bool answer_list(call *c, const rays_input *in) {
     buffer coordinates = {.allocator = c->scratch}, verdicts = coordinates;
     gs_rays rays = {.encoding = GS_ENCODING_F64, .simd = c->exchange->service->simd};
-    bool answered = read_rays(c, in->list, &coordinates, &rays) && spend_on(c, &rays, in->hits) &&
+    bool answered = read_rays(c, in->list, &coordinates, &rays) && spend_on(c, in, &rays) &&
                     (buffer_extend(&verdicts, rays.count) || problem_out_of_memory(c->problem)) &&
                     write_answers(c, in, &rays, (uint8_t *)verdicts.data);
     buffer_free(&coordinates);

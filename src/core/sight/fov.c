@@ -95,8 +95,9 @@ static void open_exceptions(survey *s, gs_rect rect) {
     for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
         for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
             int32_t column = x - field->window.x;
-            if (!gs_view_blocks(&s->view, x, y))
-                *gs_field_word(field, field->walls, column, y - field->window.y) &= ~gs_bit(column);
+            uint64_t *walls = gs_field_word(field, field->walls, column, y - field->window.y);
+            if (*walls & gs_bit(column) && !gs_view_blocks(&s->view, x, y))
+                *walls &= ~gs_bit(column);
         }
     }
 }
