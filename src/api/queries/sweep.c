@@ -1,24 +1,49 @@
+#include "api/body_fields.h"
+#include "api/body_work.h"
 #include "api/filter_fields.h"
 #include "api/hits.h"
 
 typedef struct sweep_input {
     gs_point from, to;
+    body_input body;
     bool all;
     filter_input walls;
 } sweep_input;
 
 static const field fields[] = {
     SEGMENT_FIELDS(sweep_input),
+    BODY_FIELDS(sweep_input, body),
     FILTER_FIELDS(sweep_input, walls, NULL),
     IGNORE_END_FIELDS(sweep_input, walls),
     {"all", FIELD_FLAG, offsetof(sweep_input, all), .help = "List every blocking tile on the way."},
     {0},
 };
 
+static bool answer_for_body(call *c, const sweep_input *in, const gs_body *body,
+                            const gs_filter *filter) {
+    if (!body_spend_on_sweeps(c, body, in->from, in->to, 1) ||
+        (in->all && !body_spend_on_tiles(c, body, in->from, in->to)))
+        return false;
+    gs_hit hit;
+    hit_write_verdict(c, gs_body_sweep(c->map, body, in->from, in->to, filter, &hit), &hit);
+    if (in->all) {
+        JSON_KEY(c->out, "hits");
+        json_begin_array(c->out);
+        gs_body_sweep_all(c->map, body, in->from, in->to, filter, hit_write_next, c);
+        json_end_array(c->out);
+    }
+    return true;
+}
+
 static bool run(call *c, const void *input) {
     const sweep_input *in = input;
     gs_filter filter = filter_of(&in->walls);
-    return hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
+    gs_body body;
+    if (!body_of(c, &in->body, &body))
+        return false;
+    return body.shape == GS_SHAPE_POINT
+               ? hit_answer_point_sweep(c, in->from, in->to, &filter, in->all)
+               : answer_for_body(c, in, &body, &filter);
 }
 
 const query query_sweep = {

@@ -1,0 +1,23 @@
+/* What queries on bodies cost. Each function returns as exchange_spend does. */
+#ifndef API_BODY_WORK_H
+#define API_BODY_WORK_H
+
+#include <gridsweep/body.h>
+
+#include "api/query.h"
+
+/* What writing one tile's column and row costs, in tiles of work. */
+#define WORK_OF_A_LISTED_TILE 32
+
+/* Before `count` sweeps that are each no longer than the segment. */
+bool body_spend_on_sweeps(call *c, const gs_body *body, gs_point from, gs_point to, unsigned count);
+/* Before listing every tile that the body overlaps on the segment. */
+bool body_spend_on_tiles(call *c, const gs_body *body, gs_point from, gs_point to);
+/* Before listing those that it overlaps where it stands. */
+bool body_spend_on_overlap(call *c, const gs_body *body);
+
+/* After a search for a free place, whose cost is not known before. It never refuses the answer that
+ * is already there, but may leave nothing for the rest of a batch. */
+bool body_spend_on_search(call *c, uint64_t work);
+
+#endif

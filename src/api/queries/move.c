@@ -1,0 +1,98 @@
+#include <gridsweep/move.h>
+
+#include "api/body_fields.h"
+#include "api/body_work.h"
+#include "api/filter_fields.h"
+#include "api/hits.h"
+
+typedef struct move_input {
+    gs_point from, to;
+    body_input body;
+    gs_response response;
+    double skin, max_distance;
+    bool has_max_distance;
+    filter_input walls;
+} move_input;
+
+static const char *const responses[] = {[GS_RESPONSE_SLIDE] = "slide",
+                                        [GS_RESPONSE_STOP] = "stop",
+                                        [GS_RESPONSE_BOUNCE] = "bounce",
+                                        NULL};
+
+/* Longer than any way between two coordinates. */
+#define LONGEST (4 * GS_MAX_COORDINATE * GS_MAX_TILE_SIZE)
+
+static const field fields[] = {
+    SEGMENT_FIELDS(move_input),
+    BODY_FIELDS(move_input, body),
+    {"response", FIELD_CHOICE, offsetof(move_input, response),
+     "What to do at a wall; slide by default.", .choices = responses},
+    {"skin", FIELD_NUMBER, offsetof(move_input, skin),
+     "The gap to keep from walls that are hit, in world units.", .max = LONGEST},
+    {"max_distance", FIELD_NUMBER, offsetof(move_input, max_distance),
+     "Go at most this far towards the end, in world units.", .max = LONGEST,
+     .given = GIVEN(move_input, has_max_distance)},
+    FILTER_FIELDS(move_input, walls, NULL),
+    {0},
+};
+
+static bool spend(call *c, const gs_body *body, const gs_motion *motion, const gs_filter *filter) {
+    unsigned sweeps = motion->response == GS_RESPONSE_BOUNCE ? GS_MAX_CONTACTS : 2;
+    if (!body_spend_on_sweeps(c, body, motion->from, motion->to, sweeps))
+        return false;
+    /* Pushing a body out may take a long search. */
+    return c->exchange->lane != LANE_CONNECTION ||
+           gs_overlap(c->map, body, motion->from, filter, NULL, NULL) == GS_CLEAR ||
+           exchange_on_lane(c->exchange, LANE_WORK);
+}
+
+static void write_answer(call *c, const gs_moved *moved) {
+    JSON_KEY(c->out, "position");
+    if (moved->stuck)
+        json_null(c->out);
+    else
+        json_point(c->out, c->map, moved->position);
+    JSON_LITERAL(c->out, "\"contacts\":[");
+    for (size_t i = 0; i < moved->contact_count; i++)
+        hit_write(c->out, c->map, &moved->contacts[i]);
+    json_end_array(c->out);
+    JSON_KEY(c->out, "pushed_out");
+    json_bool(c->out, moved->pushed_out);
+}
+
+static bool run(call *c, const void *input) {
+    const move_input *in = input;
+    gs_filter filter = filter_of(&in->walls);
+    gs_motion motion = {.from = in->from,
+                        .to = in->has_max_distance && in->max_distance == 0 ? in->from : in->to,
+                        .response = in->response,
+                        .skin = in->skin,
+                        .max_distance = in->max_distance};
+    gs_body body;
+    if (!body_of(c, &in->body, &body) || !spend(c, &body, &motion, &filter))
+        return false;
+    gs_moved moved;
+    gs_status status = gs_move(c->map, &body, &motion, &filter, &moved);
+    if (status != GS_OK)
+        return call_refuse(c, "from", status);
+    write_answer(c, &moved);
+    return !moved.work || body_spend_on_search(c, moved.work);
+}
+
+static const reply_member reply[] = {
+    {"position", SCHEMA_OR_NULL(SCHEMA_POINT),
+     "Where the mover ends, and fits. Null if it starts in a wall with no free place in reach.",
+     false},
+    {"contacts", SCHEMA_ARRAY(SCHEMA_HIT), "The walls that it met, in order.", false},
+    {"pushed_out", SCHEMA_BOOLEAN, "Whether it first had to be pushed out of a wall.", false},
+    {0},
+};
+
+const query query_move = {
+    .name = "move",
+    .summary = "Move as far as the walls allow: slide, stop or bounce.",
+    .fields = fields,
+    .input_size = sizeof(move_input),
+    .reply = reply,
+    .run = run,
+};
