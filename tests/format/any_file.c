@@ -1,20 +1,13 @@
 #include "format/any_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "format/format.h"
+#include "format/require.h"
 #include "support/limits.h"
 
 /* Small enough that no input is slow merely for being a large map. */
 #define BUDGET (2 * MIB)
-
-static void require(bool condition, const char *what) {
-    if (!condition) {
-        fprintf(stderr, "%s\n", what);
-        abort();
-    }
-}
 
 static void *allocate(void *context, size_t size) {
     size_t *used = context;

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "format/any_file.h"
+#include "format/any_request.h"
 #include "format/importing.h"
 #include "support/base64.h"
 #include "support/counting_allocator.h"
@@ -35,6 +36,16 @@ static void replay(const char *format, const buffer *file) {
 
 START_TEST(the_corpus_does_no_harm) {
     for_each_file(FORMATS[_i], "*", replay);
+}
+END_TEST
+
+static void replay_request(const char *folder, const buffer *file) {
+    (void)folder;
+    try_any_request(file->data, file->length);
+}
+
+START_TEST(the_corpus_of_requests_does_no_harm) {
+    for_each_file("api", "*", replay_request);
 }
 END_TEST
 
@@ -176,6 +187,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_corpus_does_no_harm, 0, COUNT_OF(FORMATS));
+    tcase_add_test(tests, the_corpus_of_requests_does_no_harm);
     tcase_add_loop_test(tests, how_a_file_is_saved_does_not_matter, 0, COUNT_OF(FORMATS));
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, COUNT_OF(FORMATS));
     tcase_add_loop_test(tests, any_allocation_of_an_export_may_fail, 0, 2);

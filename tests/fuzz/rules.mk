@@ -22,3 +22,7 @@ fuzz:
 $(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/fuzz_reader.o $(BUILD)/tests/format/any_file.o \
 		$(BUILD)/libservice.a $(BUILD)/libgridsweep.a
 	@mkdir -p $(@D) && $(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
+$(BUILD)/fuzzers/api: $(BUILD)/tests/fuzz/fuzz_api.o $(BUILD)/tests/format/any_request.o \
+		$(BUILD)/libservice.a $(BUILD)/libgridsweep.a
+	@mkdir -p $(@D) && $(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@

@@ -4,7 +4,7 @@
 #define AT(member) offsetof(export_options, member)
 
 static const field fields[] = {
-    {"format", FIELD_TEXT, AT(format), .help = "The format to write; json by default."},
+    {"format", FIELD_TEXT, AT(format), .help = "json (the default), text, movingai or png."},
     {"rect", FIELD_RECT, AT(rect), .help = "Only these tiles: x, y, width and height."},
     {"layer", FIELD_LAYER, AT(layer), .help = "For a format that holds one layer."},
     {0},

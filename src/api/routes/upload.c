@@ -13,7 +13,8 @@ typedef struct upload_input {
     import_options options;
     gs_vec2 tile_size, origin;
     int outside;
-    bool has_tile_size, has_origin, has_outside;
+    double threshold;
+    bool has_tile_size, has_origin, has_outside, has_threshold;
 } upload_input;
 
 #define AT(member) offsetof(upload_input, member)
@@ -27,7 +28,8 @@ static const field fields[] = {
      .given = GIVEN(upload_input, has_durable)},
     {"ttl", FIELD_NUMBER, AT(ttl), "Delete a map that is not durable after this many idle seconds.",
      .max = 1e9, .above_min = true},
-    {"format", FIELD_TEXT, AT(options.format), .help = "The body's format; detected by default."},
+    {"format", FIELD_TEXT, AT(options.format),
+     .help = "json, text, movingai, numbers, tiled, ldtk, png or pgm; detected by default."},
     {"tile_size", FIELD_NUMBER, AT(tile_size), "A tile's width and height in world units.",
      .count = 2, .min = GS_MIN_TILE_SIZE, .max = GS_MAX_TILE_SIZE,
      .given = GIVEN(upload_input, has_tile_size)},
@@ -35,6 +37,18 @@ static const field fields[] = {
      .given = GIVEN(upload_input, has_origin)},
     {"outside", FIELD_CHOICE, AT(outside), "What lies beyond the map.", .choices = outside_names,
      .given = GIVEN(upload_input, has_outside)},
+    {"layers", FIELD_TEXT, AT(options.layers),
+     .help = "Names for the map's layers, with commas; ground,sight by default."},
+    {"solid_layers", FIELD_TEXT, AT(options.solid_layers),
+     .help = "The Tiled or LDtk layers that block, as in Walls,Water:ground."},
+    {"solid_property", FIELD_TEXT, AT(options.solid_property),
+     .help = "The Tiled properties that block where true, as in collides,wet:ground."},
+    {"solid_values", FIELD_TEXT, AT(options.solid_values),
+     .help = "The numbers, tile ids or IntGrid values that block, as in 1,5-9:ground."},
+    {"level", FIELD_TEXT, AT(options.level), .help = "The LDtk level, by name or iid."},
+    {"threshold", FIELD_NUMBER, AT(threshold), "Pixels darker than this block; 128 by default.",
+     .max = 256, .given = GIVEN(upload_input, has_threshold)},
+    {"invert", FIELD_FLAG, AT(options.invert), .help = "Light pixels block instead."},
     {0},
 };
 
@@ -89,6 +103,9 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
 }
 
 static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
+    if (media_type_is(x->request.content_type, "multipart/form-data"))
+        return problem_set(&x->problem, PROBLEM_UNREADABLE_MAP,
+                           "the body is a multipart form; send the file itself, as curl -T does");
     if (!exchange_read_body(x))
         return false;
     bool outside_open = in->outside;
@@ -96,6 +113,11 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     options.tile_size = in->has_tile_size ? &in->tile_size : NULL;
     options.origin = in->has_origin ? &in->origin : NULL;
     options.outside_open = in->has_outside ? &outside_open : NULL;
+    options.threshold = in->has_threshold ? &in->threshold : NULL;
+    options.work_limit = LIMIT_WORK;
+    /* curl -d drops newlines, and labels what it sends as a form. */
+    options.newlines_intact =
+        !media_type_is(x->request.content_type, "application/x-www-form-urlencoded");
     options.map_allocator = &x->service->memory->maps;
     options.scratch_allocator = &x->service->memory->requests;
 
