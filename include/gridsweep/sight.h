@@ -16,8 +16,9 @@ typedef struct gs_heights {
  * each point where the line is strictly below its top, and the corner rule applies to those tiles
  * and the walls together. `ignore_start` and `ignore_end` take away a tile's height too.
  *
- * A line that comes down through a top hits no side: GS_SIDE_NONE, with the normal 0,0. A hit's
- * `distance` is measured on the level. A height out of range is GS_INVALID. */
+ * A line that comes down through a top, or goes straight up or down, meets no side: GS_SIDE_NONE,
+ * with the normal 0,0. A hit's `distance` is measured on the level. A height out of range is
+ * GS_INVALID. */
 GS_API gs_verdict gs_los(const gs_map *map, gs_point from, gs_point to, const gs_filter *filter,
                          const gs_heights *heights, gs_hit *hit);
 

@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "bench/ray_workloads.h"
+#include "e2e/client.h"
+#include "e2e/process.h"
 
 enum {
     RANGE = 16,
@@ -149,6 +151,44 @@ static void time_rays(const grid *g) {
     free(rays);
 }
 
+static void upload(client *http, const grid *g) {
+    buffer rows = {0};
+    for (int32_t y = 0; y < g->def.height; y++) {
+        for (int32_t x = 0; x < g->def.width; x++)
+            buffer_append_text(&rows, grid_blocks(g, 0, x, y) ? "#" : ".");
+        buffer_append_text(&rows, "\n");
+    }
+    client_must(http, "PUT", "/v1/maps/m", buffer_text(&rows));
+    buffer_free(&rows);
+}
+
+/* The median round trip on one connection, by the wall clock. */
+static double time_fog_over_http(const grid *g, size_t count) {
+    process served = daemon_start(NULL);
+    client http = client_to(served.address);
+    upload(&http, g);
+    place_viewers(g, count, 12, false);
+    buffer body = {0};
+    for (size_t i = 0; i < count; i++) {
+        gs_vec2 at = gs_map_world(bench.map, bench.viewers[i].at);
+        buffer_printf(&body, "%s{\"at\":[%g,%g],\"range\":%g}", i ? "," : "{\"viewers\":[", at.x,
+                      at.y, bench.viewers[i].range);
+    }
+    buffer_append_text(&body, "]}");
+
+    double samples[200];
+    const size_t sample_count = sizeof samples / sizeof *samples;
+    for (size_t i = 0; i < sample_count; i++) {
+        double start = bench_wall_seconds();
+        client_must(&http, "POST", "/v1/maps/m/fov", buffer_text(&body));
+        samples[i] = (bench_wall_seconds() - start) * 1e6;
+    }
+    buffer_free(&body);
+    client_close(&http);
+    daemon_stop(&served);
+    return bench_percentile(samples, sample_count, 0.5);
+}
+
 static void time_map(const char *name) {
     grid g = bench_grid(name);
     raise_plateaus(&g);
@@ -166,6 +206,8 @@ static void time_map(const char *name) {
     print_row("range 64 with heights, us", time_views(&g, 64, true));
     print_row("fog, 250 viewers of range 12, us", time_fog(&g, 250, false));
     print_row("the same with heights, us", time_fog(&g, 250, true));
+    print_row("the same without heights over HTTP, base64 in JSON, us",
+              time_fog_over_http(&g, 250));
     print_row("fog, 2,000 viewers of range 12, us", time_fog(&g, ARMY, false));
     time_rays(&g);
     gs_map_release(bench.map);

@@ -241,6 +241,33 @@ START_TEST(is_symmetric_between_centres) {
 }
 END_TEST
 
+START_TEST(ignored_obstacles_are_as_absent) {
+    rng r = {700};
+    grid g = seeded_grid(&r, 90, 90, 0.02);
+    const char *ids[] = {"a", "b", "c", "kept"};
+    gs_edit edits[4];
+    for (int i = 0; i < 4; i++)
+        edits[i] = (gs_edit){GS_EDIT_PLACE, {10 + 17 * i, 50 - 9 * i, 25, 20}, .id = ids[i]};
+    const gs_map *bare = grid_to_map(&g), *built, *cleared;
+    ck_assert_int_eq(gs_map_edit(bare, edits, 4, &built, NULL), GS_OK);
+    ck_assert_int_eq(gs_map_edit(bare, edits + 3, 1, &cleared, NULL), GS_OK);
+    for (int i = 0; i < 150; i++) {
+        gs_viewer viewer = seeded_viewer(&r, &g, 60);
+        gs_filter plain = {.corners = i % 3}, ignoring = plain;
+        ignoring.ignore = ids;
+        ignoring.ignore_count = 3;
+        gs_bitmap seen = look(built, &viewer, &ignoring), expected = look(cleared, &viewer, &plain);
+        REQUIRE(!memcmp(seen.bits, expected.bits, gs_bitmap_size(seen.rect)), "viewer %d", i);
+        free(seen.bits);
+        free(expected.bits);
+    }
+    gs_map_release(bare);
+    gs_map_release(built);
+    gs_map_release(cleared);
+    grid_free(&g);
+}
+END_TEST
+
 /* The bitmap may cover any rectangle; its bytes are compared, padding included. */
 START_TEST(fog_is_the_union_of_views) {
     rng r = {(uint64_t)_i + 500};
@@ -325,6 +352,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, agrees_with_los_on_real_maps, 0, 3);
     tcase_add_loop_test(tests, agrees_with_los_among_pillars, 0, 4);
     tcase_add_loop_test(tests, is_symmetric_between_centres, 0, 6);
+    tcase_add_test(tests, ignored_obstacles_are_as_absent);
     tcase_add_loop_test(tests, fog_is_the_union_of_views, 0, 6);
     tcase_add_test(tests, refusals_set_no_bit);
     tcase_add_loop_test(tests, at_the_limits, 0, 2);

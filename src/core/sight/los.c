@@ -40,16 +40,21 @@ static bool is_new(listing *list, gs_tile tile) {
     return true;
 }
 
+/* The quarters of `event` that lie in the same tile as `quarter`. */
+static gs_quarters whole_tile(const gs_event *event, gs_quarters quarter) {
+    gs_quarters column = quarter & GS_LEFT_HALF ? GS_LEFT_HALF : GS_RIGHT_HALF;
+    gs_quarters row = quarter & GS_TOP_HALF ? GS_TOP_HALF : GS_BOTTOM_HALF;
+    return (event->low.x == event->high.x ? GS_ALL_QUARTERS : column) &
+           (event->low.y == event->high.y ? GS_ALL_QUARTERS : row);
+}
+
 static bool list_contact(listing *list, const gs_sightline *sight,
                          const gs_sight_contact *contact) {
     const gs_event *event = &contact->sides.event;
     for (gs_quarters left = contact->solid; left;) {
-        gs_quarters own = gs_contact_pick(sight->view, &sight->line, event, left);
-        gs_tile tile = gs_quarter_tile(event, own);
-        if (event->low.x == event->high.x)
-            own = own & GS_TOP_HALF ? GS_TOP_HALF : GS_BOTTOM_HALF;
-        if (event->low.y == event->high.y)
-            own |= (own & GS_TOP_HALF) << 2 | own >> 2;
+        gs_quarters quarter = gs_contact_pick(sight->view, &sight->line, event, left);
+        gs_tile tile = gs_quarter_tile(event, quarter);
+        gs_quarters own = whole_tile(event, quarter);
         left &= ~own;
         if (!gs_map_contains(sight->view->map, tile.x, tile.y) || !is_new(list, tile))
             continue;
