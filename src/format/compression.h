@@ -5,6 +5,8 @@
 
 #include "support/buffer.h"
 
+#define DEFLATE_BEST_RATIO 1032
+
 typedef enum compression {
     COMPRESSION_NONE,
     COMPRESSION_ZLIB,

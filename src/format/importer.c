@@ -109,6 +109,9 @@ bool import_unpack(importer *in, span base64, compression method, size_t size, c
     out->limit = size;
     bool is_base64 = base64_decode(&packed, base64.text, base64.length);
     bool has_memory = packed.failure == BUFFER_OK;
+    /* Growing step by step would copy it all again, but a bare claim to a size reserves little. */
+    size_t plausible = packed.length * DEFLATE_BEST_RATIO;
+    buffer_reserve(out, size < plausible ? size : plausible);
     bool is_whole = is_base64 && has_memory && decompress(method, packed.data, packed.length, out);
     buffer_free(&packed);
 

@@ -7,7 +7,7 @@
 #include "format/text.h"
 
 enum {
-    MAX_LAYERS = 256
+    MAX_LAYERS = 64 /* each costs a search of the definitions */
 };
 
 typedef struct ldtk {

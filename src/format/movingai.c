@@ -57,13 +57,13 @@ static bool read_header(importer *in, const legend *l, span *rest, double sizes[
     for (; text_next_line(&after, &line); *rest = after) {
         keyword k = read_keyword(line, &value);
         span trimmed = span_trim_end(line);
-        bool has_size = sizes[KEYWORD_WIDTH] && sizes[KEYWORD_HEIGHT];
+        bool has_size = sizes[KEYWORD_WIDTH] > 0 && sizes[KEYWORD_HEIGHT] > 0;
         if (k == KEYWORD_MAP && has_size) {
             *rest = after;
             break;
         }
         if (k == KEYWORD_HEIGHT || k == KEYWORD_WIDTH) {
-            if (sizes[k])
+            if (sizes[k] > 0)
                 return import_fail_at(in, line.text, "the %s is given twice", KEYWORDS[k]);
             if (!number_read(value.text, value.length, &sizes[k]) || sizes[k] < 1 ||
                 sizes[k] != floor(sizes[k]))
@@ -77,7 +77,7 @@ static bool read_header(importer *in, const legend *l, span *rest, double sizes[
         }
     }
     for (keyword k = KEYWORD_HEIGHT; k <= KEYWORD_WIDTH; k++)
-        if (!sizes[k])
+        if (sizes[k] == 0)
             return import_fail_at(in, rest->text, "the header has no \"%s\" line above the rows",
                                   KEYWORDS[k]);
     return true;
@@ -86,14 +86,12 @@ static bool read_header(importer *in, const legend *l, span *rest, double sizes[
 /* Checks the rows against the header, and writes them to `tiles` if that is given. */
 static bool read_rows(importer *in, const legend *l, span rest, gs_layers *tiles) {
     size_t width = (size_t)in->def.width, height = (size_t)in->def.height, count = 0;
+    const char *last = span_end(span_trim_end(in->source));
     for (span line; text_next_line(&rest, &line);) {
-        if (span_trim_end(line).length == 0 && line.length != width &&
-            (count == 0 || span_trim(rest).length == 0)) {
-            if (count)
-                break;
-            continue;
-        }
-        if (count == height && span_trim_end(line).length == 0)
+        /* Round the grid, a blank line is a row only if it has the width and one is due. */
+        bool is_outside = count == 0 || line.text >= last;
+        if (span_trim_end(line).length == 0 &&
+            (count == height || (is_outside && line.length != width)))
             continue;
         if (count == height)
             return import_fail_at(in, line.text, "the header says height %zu, but the rows go on",
@@ -111,9 +109,8 @@ static bool read_rows(importer *in, const legend *l, span rest, gs_layers *tiles
         count++;
     }
     return count == height ||
-           import_fail_at(in, span_end(span_trim_end(in->source)),
-                          "the file ends after %zu rows, but the header says height %zu", count,
-                          height);
+           import_fail_at(in, last, "the file ends after %zu rows, but the header says height %zu",
+                          count, height);
 }
 
 bool read_movingai(importer *in) {

@@ -30,9 +30,16 @@ static bool is_separator(char c) {
     return c == ',' || c == ';' || c == ' ' || c == '\t';
 }
 
+/* Also takes off the empty cells, perhaps quoted, that stand between them. */
 static span without_trailing_separators(span line) {
-    while (line.length && is_separator(line.text[line.length - 1]))
-        line.length--;
+    while (line.length) {
+        if (is_separator(span_end(line)[-1]))
+            line.length--;
+        else if (line.length >= 2 && memcmp(span_end(line) - 2, "\"\"", 2) == 0)
+            line.length -= 2;
+        else
+            break;
+    }
     return line;
 }
 
@@ -58,6 +65,7 @@ typedef struct word_count {
 /* Splits at every kind of separator, to judge a line before the file's own kind is known. */
 static word_count count_words(span line) {
     word_count count = {0};
+    line = without_trailing_separators(line);
     for (const char *at = line.text, *end = span_end(line); at < end; at++) {
         const char *start = at;
         while (at < end && !is_separator(*at))
@@ -69,15 +77,19 @@ static word_count count_words(span line) {
     return count;
 }
 
+/* "0." and ".0" are numbers, but between spaces far likelier to be tiles. */
+static bool has_loose_dot(span line) {
+    for (const char *c = line.text, *end = span_end(line); c < end; c++)
+        if (*c == '.' &&
+            (c == line.text || c + 1 == end || !text_is_digit(c[-1]) || !text_is_digit(c[1])))
+            return true;
+    return false;
+}
+
 bool is_number_row(span line) {
     word_count count = count_words(line);
-    /* "0." and ".0" are numbers, but far likelier to be tiles. */
-    for (size_t i = 0; i < line.length; i++)
-        if (line.text[i] == '.' &&
-            (i == 0 || i + 1 == line.length || !text_is_digit(line.text[i - 1]) ||
-             !text_is_digit(line.text[i + 1])))
-            return count.numbers >= 2 && !count.others && memchr(line.text, ',', line.length);
-    return count.numbers >= 2 && !count.others;
+    return count.numbers >= 2 && count.others == 0 &&
+           (memchr(line.text, ',', line.length) || !has_loose_dot(line));
 }
 
 /* Lines vote: rows of numbers against rows of tiles that hold more than digits and spaces. */

@@ -11,7 +11,7 @@
 #include "support/limits.h"
 
 enum {
-    MOST_PIXELS_A_BYTE = 8 * 1032, /* one bit each, at deflate's best ratio */
+    MOST_PIXELS_A_BYTE = 8 * DEFLATE_BEST_RATIO,
     BYTES_A_PIXEL = 4
 };
 

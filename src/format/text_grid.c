@@ -1,7 +1,8 @@
 /* A grid of characters, one line a row.
  *
  * A space is an open tile, which makes two things doubtful: lines of spaces round the grid, and
- * spaces at the ends of rows. They count as tiles where the grid is a rectangle with them. */
+ * spaces at the ends of rows. They count as tiles where the grid is a rectangle with them, and does
+ * not plainly draw open ground with another character. */
 #include "format/legend.h"
 #include "format/readers.h"
 #include "format/text.h"
@@ -23,16 +24,19 @@ static span first_clean_row(const legend *l, span rest) {
 }
 
 /* A row with a slip in it must be reported and not skipped. So a title has another length than the
- * rows, several characters that are not tiles, and no whole row at its start. */
+ * rows, several characters that are not tiles, no more dots than those, and no whole row at its
+ * start. */
 static bool is_title(const legend *l, span line, span row) {
     size_t characters = span_characters(line), width = span_trim_end(row).length;
     if (row.length == 0 || characters == row.length || characters == width)
         return false;
-    size_t foreign = 0;
-    for (size_t i = 0, step; i < line.length; i += step)
+    size_t foreign = 0, dots = 0;
+    for (size_t i = 0, step; i < line.length; i += step) {
         foreign += legend_look_up(l, (span){line.text + i, line.length - i}, &step) < 0;
+        dots += line.text[i] == '.';
+    }
     size_t leading_tiles = (size_t)(legend_read_row(l, line, NULL) - line.text);
-    return foreign >= 2 && (leading_tiles < width || text_is_comment(line));
+    return foreign >= 2 && foreign >= dots && (leading_tiles < width || text_is_comment(line));
 }
 
 /* From the first row to the last, without titles and blank lines. */
@@ -56,11 +60,12 @@ static span find_rows(importer *in, const legend *l) {
 
 typedef struct survey {
     size_t height, width, trimmed_width; /* widths are the first row's */
-    bool even, even_trimmed, has_inner_spaces;
+    bool even, even_trimmed, has_inner_spaces, has_other_open;
 } survey;
 
 static survey survey_rows(span rows) {
     survey s = {.even = true, .even_trimmed = true};
+    s.has_other_open = memchr(rows.text, '.', rows.length) || memchr(rows.text, '0', rows.length);
     for (span line; text_next_line(&rows, &line); s.height++) {
         span trimmed = span_trim_end(line);
         if (s.height == 0) {
@@ -112,13 +117,14 @@ bool read_text_grid(importer *in) {
     legend_init_default(&l);
     span rows = find_rows(in, &l);
     survey s = survey_rows(rows);
-    bool trim = !s.even && s.even_trimmed;
+    bool spaces_are_stray = s.has_other_open && !s.has_inner_spaces && s.trimmed_width < s.width;
+    bool trim = s.even_trimmed && (!s.even || spaces_are_stray);
     if (s.even && (s.has_inner_spaces || !s.even_trimmed)) {
         rows = with_rows_of_spaces(in->source, rows, s.width);
         s = survey_rows(rows);
     }
     size_t width = trim ? s.trimmed_width : s.width;
-    if (!check_rows(in, &l, rows, width, trim) || !text_check_newlines(in))
+    if (!text_check_newlines(in) || !check_rows(in, &l, rows, width, trim))
         return false;
     if (trim)
         import_warn(in, "white space at the ends of rows was ignored");

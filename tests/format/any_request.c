@@ -59,15 +59,23 @@ static void check_unchanged(store *maps, const gs_map *map) {
     snapshot_release(&now);
 }
 
+/* Built once, as that costs more than most requests. */
+static const gs_map *shared_map(void) {
+    static const gs_map *map;
+    problem p;
+    if (!map)
+        map = format_import(MAP, sizeof MAP - 1, &(import_options){0}, &(import_report){0}, &p);
+    require(map, "the map does not load");
+    return map;
+}
+
 void try_any_request(const void *bytes, size_t length) {
     budget memory;
     budget_init(&memory, 8 * MIB);
     problem p;
     service s = {.store = store_open(&memory, NULL, &p), .memory = &memory, .simd = gs_simd_best()};
-    map_write write = {.map = format_import(MAP, sizeof MAP - 1,
-                                            &(import_options){.map_allocator = &memory.maps},
-                                            &(import_report){0}, &p)};
-    require(s.store && write.map && store_write(s.store, "m", &write, &p), p.detail);
+    map_write write = {.map = shared_map()};
+    require(s.store && store_write(s.store, "m", &write, &p), "the service does not start");
 
     char *text = calloc(length + 1, 1);
     memcpy(text, bytes, length);
@@ -82,7 +90,6 @@ void try_any_request(const void *bytes, size_t length) {
     exchange_free(&x);
     free(text);
     snapshot_release(&write.result);
-    gs_map_release(write.map);
     store_close(s.store);
     require(memory.used == 0, "memory was kept");
 }

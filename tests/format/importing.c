@@ -1,9 +1,9 @@
 #include "format/importing.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/counting_allocator.h"
+#include "support/whole_file.h"
 
 imported import_bytes(const void *bytes, size_t length, import_options options) {
     counting_allocator scratch;
@@ -69,13 +69,7 @@ buffer export_whole(const gs_map *map, const char *format, int layer) {
 }
 
 buffer read_whole_file(const char *path) {
-    FILE *file = fopen(path, "rb");
-    REQUIRE(file, "cannot open %s", path);
     buffer content = {0};
-    char piece[4096];
-    for (size_t count; (count = fread(piece, 1, sizeof piece, file)) > 0;)
-        buffer_append(&content, piece, count);
-    fclose(file);
-    buffer_text(&content);
+    REQUIRE(whole_file_read(path, &content) == 0, "cannot read %s", path);
     return content;
 }

@@ -15,7 +15,7 @@ fuzz:
 	@for target in $(FUZZ_TARGETS); do \
 		echo "Fuzzing $$target" && mkdir -p $(FUZZ_BUILD)/grown/$$target && \
 		$(FUZZ_BUILD)/fuzzers/$$target -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
-			-verbosity=0 -print_final_stats=1 -artifact_prefix=tests/fuzz/corpus/$$target/ \
+			-verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=tests/fuzz/corpus/$$target/ \
 			$(FUZZ_BUILD)/grown/$$target tests/fuzz/corpus/$$target || exit 1; \
 	done
 

@@ -29,7 +29,8 @@ gs_vec2 tiled_from_screen(const tiled *t, gs_vec2 pixels) {
 /* Before Tiled 0.16 every property was text, and people still pick the wrong type. */
 static bool is_true(const cJSON *value) {
     if (!json_is(value, cJSON_String))
-        return json_is(value, cJSON_True) || (json_is(value, cJSON_Number) && value->valuedouble);
+        return json_is(value, cJSON_True) ||
+               (json_is(value, cJSON_Number) && value->valuedouble != 0);
     span text = span_trim(span_of(value->valuestring));
     double number;
     return span_equals_any_case(text, "true") || span_equals_any_case(text, "yes") ||
@@ -92,6 +93,8 @@ static bool check_is_map(importer *in) {
 static bool read_grid(tiled *t) {
     importer *in = t->in;
     const char *orientation = json_member_text(in->json, "orientation", "orthogonal");
+    t->infinite = json_member(in->json, "infinite", cJSON_True) ||
+                  json_member_number(in->json, "infinite", 0) != 0;
     t->isometric = strcmp(orientation, "isometric") == 0;
     if (!t->isometric && strcmp(orientation, "orthogonal") != 0)
         return json_source_fail(in, json_member(in->json, "orientation", cJSON_String),
@@ -204,11 +207,12 @@ static void describe_rule(tiled *t) {
         in->options->solid_property ? in->options->solid_property : DEFAULT_SOLID_PROPERTIES;
     bool has_layers = t->solid_layers.text[0], has_tiles = t->tilesets.solid_tiles.length;
     if (t->values.count)
-        import_rule(in, "tile ids %.100s in ", in->options->solid_values);
+        import_rule(in, "tile ids %.100s in %s", in->options->solid_values,
+                    t->names.count ? ""
+                    : has_layers   ? "any layer, and "
+                                   : "any layer");
     if (has_layers)
         import_rule(in, "layers %s", t->solid_layers.text);
-    else if (t->values.count)
-        import_rule(in, "any layer");
     if (has_tiles || t->has_solid_objects)
         import_rule(in, "%s%s with a true property (%.100s)", in->report->rule[0] ? " and " : "",
                     !has_tiles             ? "objects"
@@ -248,7 +252,7 @@ static bool report(tiled *t) {
         import_warn(in, "points, texts and objects with no size block nothing (%zu)",
                     t->shapeless_objects);
     if (t->stray_objects)
-        import_warn(in, "blocking objects overlap no tile of the map (%zu)", t->stray_objects);
+        import_warn(in, "some blocking objects (%zu) overlap no tile of the map", t->stray_objects);
     return true;
 }
 

@@ -202,7 +202,7 @@ static void paint_capsule(canvas *c, const placement *p, gs_vec2 size) {
 /* An upright image is taken to stand on a square as wide as it is, with a corner at its foot. */
 static void paint_tile_object(tiled *t, const placement *p, const object *o) {
     const tileset *set = &o->tileset;
-    gs_vec2 size = o->size.x && o->size.y ? o->size : set->tile_size;
+    gs_vec2 size = o->size.x != 0 && o->size.y != 0 ? o->size : set->tile_size;
     gs_vec2 scale = {size.x / fmax(set->tile_size.x, 1), size.y / fmax(set->tile_size.y, 1)};
     gs_vec2 at = {set->offset.x * scale.x - set->anchor.x * size.x,
                   set->offset.y * scale.y - set->anchor.y * size.y};
@@ -230,7 +230,7 @@ static bool paint_points(tiled *t, const placement *p, const object *o) {
 
 static bool paint_object(tiled *t, const tiled_layer *layer, const object *o) {
     bool has_points = o->shape == SHAPE_POLYGON || o->shape == SHAPE_POLYLINE;
-    bool is_empty = has_points ? o->point_count < 2 : !o->size.x && !o->size.y;
+    bool is_empty = has_points ? o->point_count < 2 : o->size.x == 0 && o->size.y == 0;
     if (o->shape == SHAPE_NONE || (is_empty && o->shape != SHAPE_TILE)) {
         t->shapeless_objects++;
         return true;

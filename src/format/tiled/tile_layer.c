@@ -92,6 +92,8 @@ static bool unpack(tiled *t, const tiled_layer *layer, const patch *p, compressi
     buffer_rewind(&t->unpacked, 0);
     t->unpacked.limit = 0;
     number_cursor cursor = number_cursor_start(data);
+    if (cursor.text && strlen(cursor.text) >= count)
+        buffer_reserve(&t->unpacked, count * sizeof(uint32_t));
     for (double value; number_cursor_next(&cursor, &value); found++) {
         /* Some exporters write a flipped tile as a negative number. */
         cursor.failed = value < INT32_MIN || value > UINT32_MAX || value != (double)(int64_t)value;
@@ -135,10 +137,6 @@ static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, c
     return true;
 }
 
-static bool is_infinite(const cJSON *map) {
-    return json_member(map, "infinite", cJSON_True) || json_member_number(map, "infinite", 0) != 0;
-}
-
 bool tile_layer_paint(tiled *t, const tiled_layer *layer) {
     if (!layer->blocks && !t->tilesets.solid_tiles.length && (!t->values.count || t->names.count))
         return true;
@@ -151,7 +149,7 @@ bool tile_layer_paint(tiled *t, const tiled_layer *layer) {
                     layer->name, whole.x, whole.y);
 
     const cJSON *chunk = json_first_of(layer->node, "chunks");
-    if (!chunk && (json_member(layer->node, "data", JSON_ANY_TYPE) || !is_infinite(t->in->json)))
+    if (!chunk && (json_member(layer->node, "data", JSON_ANY_TYPE) || !t->infinite))
         return paint_patch(t, layer, layer->node, method);
     for (; chunk; chunk = chunk->next)
         if (!paint_patch(t, layer, chunk, method))

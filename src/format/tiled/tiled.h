@@ -31,7 +31,7 @@ typedef struct tile_verdict {
 
 typedef struct tiled {
     importer *in;
-    bool isometric;
+    bool isometric, infinite;
     gs_vec2 pixels; /* a tile's size in the file */
     gs_vec2 corner; /* the file's column and row of the map's first tile */
     selection names, properties, values;
