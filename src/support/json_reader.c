@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/json_numbers.h"
 #include "support/utf8.h"
 
 enum {
-    ALIGNMENT = _Alignof(cJSON)
+    ALIGNMENT = _Alignof(cJSON),
+    CENSUS_BLOCK = 128,
+    DENSE_BYTES_A_VALUE = 32 /* longer values are mostly strings, and not worth an outline */
 };
 
 /* cJSON's hooks take no context, so each thread says here where its parse in progress allocates.
@@ -47,8 +50,19 @@ static bool refuse(problem *p, const char *text, const char *at, const char *rea
 }
 
 typedef struct census {
-    size_t values, strings; /* upper bounds */
+    size_t values, arrays, strings; /* upper bounds */
 } census;
+
+/* Counters of one byte, so that a whole block takes a few vector instructions. */
+static inline void count_punctuation(const char *text, size_t length, census *found) {
+    unsigned char others = 0, arrays = 0;
+    for (size_t i = 0; i < length; i++) {
+        others = (unsigned char)(others + ((text[i] == ',') | (text[i] == '{')));
+        arrays = (unsigned char)(arrays + (text[i] == '['));
+    }
+    found->values += (size_t)others + arrays;
+    found->arrays += arrays;
+}
 
 static bool take_census(const char *text, size_t length, census *found, problem *p) {
     const char *end = text + length, *at = memchr(text, '\0', length);
@@ -57,10 +71,11 @@ static bool take_census(const char *text, size_t length, census *found, problem 
     *found = (census){.values = 1};
     for (at = text; at < end; at++) {
         const char *quote = memchr(at, '"', (size_t)(end - at));
-        size_t values = 0;
-        for (quote = quote ? quote : end; at < quote; at++)
-            values += (*at == ',') | ((*at | 0x20) == '{'); /* '[' or '{' */
-        found->values += values;
+        quote = quote ? quote : end;
+        for (; quote - at >= CENSUS_BLOCK; at += CENSUS_BLOCK)
+            count_punctuation(at, CENSUS_BLOCK, found);
+        count_punctuation(at, (size_t)(quote - at), found);
+        at = quote;
         if (at == end)
             break;
 
@@ -90,6 +105,25 @@ static const char *syntax_error(const char *text, const char *at) {
     return *at ? "the JSON is not valid here" : "the JSON ends too soon";
 }
 
+static cJSON *parse_into(char *memory, char *end, const char *text, size_t length,
+                         const char **stopped) {
+    arena.next = memory;
+    arena.end = end;
+    cJSON *root = cJSON_ParseWithLengthOpts(text, length + 1, stopped, true);
+    arena.next = arena.newest = NULL;
+    return root;
+}
+
+/* The outline takes the end of the document's memory. */
+static cJSON *parse_by_outline(const json_document *document, const char *text, size_t length) {
+    char *outline = (char *)document->memory + document->size - (length + 1);
+    json_numbers numbers = {.spare = document->memory};
+    length = json_numbers_lift(&numbers, text, length, outline);
+    cJSON *root = parse_into((char *)numbers.spare, outline, outline, length, NULL);
+    json_numbers_graft(&numbers, root);
+    return root;
+}
+
 bool json_parse(json_document *document, const char *text, size_t length, size_t max_values,
                 const gs_allocator *allocator, problem *p) {
     static pthread_once_t hooks_installed = PTHREAD_ONCE_INIT;
@@ -104,15 +138,19 @@ bool json_parse(json_document *document, const char *text, size_t length, size_t
                            "the JSON holds about %zu values, and the limit is %zu", found.values,
                            max_values);
     document->size = found.values * sizeof(cJSON) + (found.strings + 2) * ALIGNMENT + length;
+    bool outlines = found.arrays && length / found.values < DENSE_BYTES_A_VALUE;
+    if (outlines) /* a lifted array has a node in both trees */
+        document->size += found.arrays * sizeof(cJSON) + length + 1;
     document->memory = gs_allocate(allocator, document->size);
     if (!document->memory)
         return problem_out_of_memory(p);
 
     const char *stopped = text;
-    arena.next = document->memory;
-    arena.end = arena.next + document->size;
-    document->root = cJSON_ParseWithLengthOpts(text, length + 1, &stopped, true);
-    arena.next = arena.newest = NULL;
+    document->root = outlines ? parse_by_outline(document, text, length) : NULL;
+    /* Also after a failure, whose place in the outline would mean nothing to the user. */
+    if (!document->root)
+        document->root = parse_into(document->memory, (char *)document->memory + document->size,
+                                    text, length, &stopped);
     if (document->root)
         return true;
     json_free(document);

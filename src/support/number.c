@@ -108,19 +108,59 @@ static bool read_with_libc(const char *text, size_t length, double *value) {
     return end != copy && *end == '\0' && isfinite(*value);
 }
 
-bool number_read(const char *text, size_t length, double *value) {
-    bool negative = length && text[0] == '-';
-    int64_t digits = 0;
-    int count = 0, before_point = -1;
-    for (size_t i = negative; i < length; i++) {
-        if (text[i] == '.' && before_point < 0)
-            before_point = count;
-        else if (text[i] >= '0' && text[i] <= '9' && ++count <= EXACT_DIGITS)
-            digits = digits * 10 + (text[i] - '0');
-        else
-            return read_with_libc(text, length, value);
+/* digits / 10^places for digits that no double holds. The quotient by 5^places is taken to 62 bits
+ * or more, the last of which tells of any remainder, so that converting it rounds correctly. */
+static double long_quotient(uint64_t digits, int places) {
+    uint64_t divisor = (uint64_t)(powers_of_ten[places] / (double)(1 << places));
+    int shift = __builtin_clzll(digits) + 62 - __builtin_clzll(divisor);
+    unsigned __int128 dividend = (unsigned __int128)digits << shift;
+    uint64_t quotient = (uint64_t)(dividend / divisor);
+    quotient |= (unsigned __int128)quotient * divisor != dividend;
+    return (double)(int64_t)quotient / (double)((uint64_t)1 << shift) / (double)(1 << places);
+}
+
+/* Whether four bytes are all digits, and if so their value. */
+static inline bool read_four_digits(const char *text, uint32_t *value) {
+    const unsigned char *at = (const unsigned char *)text;
+    uint32_t bytes = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    uint32_t digits = bytes ^ 0x30303030, pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff;
+    *value = (pairs & 0xff) * 100 + (pairs >> 16);
+    return !((digits | (digits + 0x06060606)) & 0xf0f0f0f0);
+}
+
+static inline const char *scan_digits(const char *at, const char *end, uint64_t *digits) {
+    const uint64_t most = 1000000000000000000;
+    uint64_t sum = *digits;
+    for (uint32_t four; end - at >= 4 && read_four_digits(at, &four) && sum < most / 1000; at += 4)
+        sum = sum * 10000 + four;
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++) {
+        if (sum >= most)
+            return NULL;
+        sum = sum * 10 + (unsigned char)(*at - '0');
     }
-    double size = (double)digits / powers_of_ten[before_point < 0 ? 0 : count - before_point];
+    *digits = sum;
+    return at;
+}
+
+const char *number_scan(const char *text, const char *end, double *value) {
+    bool negative = text < end && *text == '-';
+    uint64_t digits = 0;
+    text += negative;
+    const char *point = scan_digits(text, end, &digits), *after = point;
+    if (!point || point == text || point - text > MAX_PLACES)
+        return NULL;
+    if (point < end && *point == '.')
+        after = scan_digits(++point, end, &digits);
+    if (!after || after - point > MAX_PLACES)
+        return NULL;
+    int places = (int)(after - point);
+    double size = digits >> 53 && places ? long_quotient(digits, places)
+                                         : (double)digits / powers_of_ten[places];
     *value = negative ? -size : size;
-    return count > 0;
+    return after;
+}
+
+bool number_read(const char *text, size_t length, double *value) {
+    return number_scan(text, text + length, value) == text + length ||
+           read_with_libc(text, length, value);
 }

@@ -20,4 +20,8 @@ char *number_write_snapped(char *out, int32_t snapped, double origin, double til
 /* Reads all `length` bytes as a finite decimal number, with optional sign and exponent. */
 bool number_read(const char *text, size_t length, double *value);
 
+/* Reads a plain decimal, such as -12.5, from the start of the text and returns its end. NULL if
+ * there is none, or it has more than 19 significant digits or 22 places. */
+const char *number_scan(const char *text, const char *end, double *value);
+
 #endif

@@ -3,6 +3,10 @@
 #include "core/body/lanes.h"
 #include "core/sweep/trace.h"
 
+enum {
+    FEW_ROWS = 4
+};
+
 /* The touches of the earliest instant so far. */
 typedef struct earliest {
     gs_touch touch; /* the one whose tile the tie rule names */
@@ -10,14 +14,24 @@ typedef struct earliest {
     gs_vec2 round_normals;
 } earliest;
 
-/* Most moves are short and in the open, and one look-up settles them. */
-static inline bool is_in_open_square(const gs_mover *mover, gs_point from, gs_point to) {
+/* Most moves are short and in the open. A few rows of bits settle those, and unlike the skip table
+ * a whole map's rows stay in the cache. */
+static inline bool is_plainly_open(const gs_mover *mover, gs_point from, gs_point to) {
     gs_rect tiles =
         gs_body_tiles(&mover->body, (gs_point){gs_min(from.x, to.x), gs_min(from.y, to.y)},
                       (gs_point){gs_max(from.x, to.x), gs_max(from.y, to.y)});
-    return gs_map_contains(mover->view.map, tiles.x, tiles.y) &&
-           gs_skip_side(mover->view.layer, tiles.x, tiles.y, gs_skip_direction(false, false)) >=
+    int32_t top = tiles.y & GS_PAGE_MASK, bottom = top + tiles.height - 1;
+    if (!gs_map_contains(mover->view.map, tiles.x, tiles.y))
+        return false;
+    if (tiles.height > FEW_ROWS || bottom > GS_PAGE_MASK ||
+        (tiles.x & GS_PAGE_MASK) + tiles.width > GS_PAGE_SIDE)
+        return gs_skip_side(mover->view.layer, tiles.x, tiles.y, gs_skip_direction(false, false)) >=
                gs_max(tiles.width, tiles.height);
+    /* The first two and the last two, as a loop's end would be mispredicted. */
+    const uint64_t *rows = gs_layer_page_at(mover->view.layer, tiles.x, tiles.y)->rows;
+    int32_t inward = top < bottom;
+    return !((rows[top] | rows[top + inward] | rows[bottom - inward] | rows[bottom]) &
+             gs_span_bits(tiles.x, tiles.width));
 }
 
 /* A corner that another tile adjoins is never met first, though rounded times could say so. */
@@ -97,7 +111,9 @@ static void describe(const gs_mover *mover, const gs_line *line, const earliest 
         hit->side = GS_SIDE_CORNER;
 }
 
-static unsigned scan(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
+/* Apart, so that the open case does not pay for its stack frame. */
+__attribute__((noinline)) static unsigned scan(const gs_mover *mover, gs_point from, gs_point to,
+                                               gs_hit *hit) {
     gs_line line = gs_line_between(from, to);
     gs_lanes lanes = gs_lanes_of(mover, &line, false);
     earliest first = {0};
@@ -119,7 +135,7 @@ static unsigned scan(const gs_mover *mover, gs_point from, gs_point to, gs_hit *
 }
 
 unsigned gs_cast(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
-    return is_in_open_square(mover, from, to) ? 0 : scan(mover, from, to, hit);
+    return is_plainly_open(mover, from, to) ? 0 : scan(mover, from, to, hit);
 }
 
 gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, gs_point to,
