@@ -70,6 +70,9 @@ GS_API gs_status gs_regions_build(const gs_map *map, const gs_path_query *query,
 GS_API bool gs_regions_are_current(const gs_regions *regions, const gs_map *map,
                                    const gs_path_query *query);
 
+/* What building them took, as gs_path.work counts it. */
+GS_API uint64_t gs_regions_work(const gs_regions *regions);
+
 /* Equal for valid queries that can use the same regions: a key for a cache. */
 GS_API uint64_t gs_regions_key(const gs_path_query *query);
 

@@ -9,7 +9,7 @@
 #define SPECIALISED __attribute__((always_inline)) static inline
 
 enum {
-    NODE_WORK = 16 /* the work of expanding a node, beside 1 for each word that is scanned */
+    NODE_WORK = 48 /* the work of expanding a node, beside 1 for each word that is scanned */
 };
 
 typedef struct jumper {

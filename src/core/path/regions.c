@@ -4,7 +4,9 @@
 #include <string.h>
 
 enum {
-    MAX_PAGES_A_SIDE = GS_MAX_SIDE / GS_PAGE_SIDE
+    MAX_PAGES_A_SIDE = GS_MAX_SIDE / GS_PAGE_SIDE,
+    PAGE_WORK = 512, /* of reading a page of the layer and finding its pieces */
+    JOIN_WORK = 8
 };
 
 typedef struct page_set {
@@ -89,8 +91,7 @@ static bool copy_table(gs_regions *regions, const gs_regions *earlier) {
     return regions->table != NULL;
 }
 
-static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier,
-                 uint64_t *work) {
+static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier) {
     page_set stale;
     memset(&stale, earlier ? 0 : 0xff, sizeof stale);
     if (earlier) {
@@ -100,13 +101,16 @@ static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *e
         return false;
     }
     bool rim_changed = false;
+    int32_t page_work = PAGE_WORK * pages_covering(regions->footprint.width + 1) *
+                        pages_covering(regions->footprint.height + 1);
+    regions->work = (uint64_t)(layer->pages.width * layer->pages.height) * JOIN_WORK;
     for (int32_t row = 0; row < layer->pages.height; row++) {
         for (int32_t column = 0; column < layer->pages.width; column++) {
             if (!(stale.rows[row][column / 64] >> column % 64 & 1))
                 continue;
             if (!refresh_page(regions, layer, column, row, &rim_changed))
                 return false;
-            *work += sizeof(gs_lattice_bits) / sizeof(uint64_t);
+            regions->work += (uint64_t)page_work;
         }
     }
     return earlier && !rim_changed ? copy_table(regions, earlier) : gs_regions_join_pages(regions);
@@ -124,10 +128,16 @@ const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
                             .source = gs_plane_share(&layer->pages),
                             .allocator = map->allocator};
     atomic_init(&regions->references, 1);
-    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL, work))
+    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL)) {
+        *work += regions->work;
         return regions;
+    }
     gs_regions_release(regions);
     return NULL;
+}
+
+uint64_t gs_regions_work(const gs_regions *regions) {
+    return regions ? regions->work : 0;
 }
 
 const gs_regions *gs_regions_retain(const gs_regions *regions) {

@@ -23,6 +23,7 @@ struct gs_regions {
     /* For each page, row by row, where in this same array the regions of its rim pieces start. */
     uint32_t *table;
     size_t table_length;
+    uint64_t work; /* of building them */
     gs_allocator allocator;
     atomic_size_t references;
 };
@@ -40,7 +41,7 @@ gs_region gs_region_at(const gs_regions *regions, gs_tile node);
 
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint);
 
-/* As gs_regions_build, and adds the words that it read to `*work`. NULL if out of memory. */
+/* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory. */
 const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
                                     uint64_t *work);

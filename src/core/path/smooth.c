@@ -1,16 +1,15 @@
 /* Pulls a path taut like a string.
  *
- * A turn at `b`, between `a` and `c`, is dropped if `c` is in sight of `a`. Otherwise walls reach
- * into the triangle, and the string comes to rest on the convex hull of their corners. Each change
- * shortens the path and has the turn before it looked at again. Points that are settled so far are
- * on the stack `behind`, and those to come on `ahead`. Only a leg that the sweep has passed is ever
- * taken, so the path is legal at every moment. */
+ * A turn at `b`, between `a` and `c`, stays if it goes round a wall's corner, and is dropped if `c`
+ * is in sight of `a`. Otherwise walls reach into the triangle, and the string comes to rest on the
+ * convex hull of their corners. Each change shortens the path and has the turn before it looked at
+ * again. Points that are settled so far are on the stack `behind`, and those to come on `ahead`.
+ * Only a leg that the sweep has passed is ever taken, so the path is legal at every moment. */
 #include "core/path/smooth.h"
 
 #include "core/path/corners.h"
 
-/* Several times what the longest paths on the largest maps need. Past it, turns stay as they are.
- */
+/* Only a maze with thousands of long legs needs more. Past it, turns stay as they are. */
 #define MAX_SMOOTHING_WORK (1U << 24)
 
 typedef struct smoother {
@@ -76,11 +75,11 @@ static bool gives_way(const smoother *s) {
     turn.inside = gs_side_of(turn.a, turn.b, turn.c);
     if (!turn.inside)
         return true;
-    if (s->trip->work >= s->max_work)
+    if (s->trip->work >= s->max_work || wraps_wall(&turn, bend))
         return false;
     if (is_clear(s, turn.a, turn.c))
         return true;
-    return s->body.shape != GS_SHAPE_CIRCLE && !wraps_wall(&turn, bend) && rest_on_hull(s, &turn);
+    return s->body.shape != GS_SHAPE_CIRCLE && rest_on_hull(s, &turn);
 }
 
 static void pull_taut(const smoother *s) {
