@@ -188,54 +188,42 @@ static bool log_is_long(const map_state *state) {
            state->replay_cost > (uint64_t)def->width * (uint64_t)def->height;
 }
 
-static void note_record(buffer *records, uint64_t version, size_t length) {
-    buffer_append(records, &(storage_record){version, NULL, length}, sizeof(storage_record));
-}
-
-/* Lays the group's records end to end in `bytes`, and lists their versions and lengths. */
-static void encode_records(group *g, buffer *bytes, buffer *records) {
+static void encode_records(group *g, record_list *list) {
     map_state *state = &g->state;
     if (g->needs_snapshot || log_is_long(state)) {
-        record_write_map(bytes, state->current.map);
-        if (!bytes->failure || g->needs_snapshot) {
-            note_record(records, state->current.version, bytes->length);
+        record_write_map(&list->bytes, state->current.map);
+        if (!list->bytes.failure || g->needs_snapshot) {
+            record_list_note(list, state->current.version);
             state->snapshot_version = state->current.version;
             state->replay_cost = 0;
             return;
         }
-        buffer_free(bytes); /* Compaction can wait for memory. */
+        buffer_free(&list->bytes); /* Compaction can wait for memory. */
     }
     for (task *t = g->tasks; t; t = after(t)) {
-        if (!t->logged)
-            continue;
-        size_t start = bytes->length;
-        record_write_edits(bytes, t->write->edits, t->write->edit_count);
-        note_record(records, t->write->result.version, bytes->length - start);
+        if (t->logged) {
+            record_write_edits(&list->bytes, t->write->edits, t->write->edit_count);
+            record_list_note(list, t->write->result.version);
+        }
     }
 }
 
 static bool commit(group *g, problem *p) {
     const map_state *state = &g->state;
-    buffer bytes = {.allocator = &g->store->memory->requests}, list = bytes;
+    storage *database = g->store->database;
+    buffer empty = {.allocator = &g->store->memory->requests};
+    record_list list = {empty, empty, 0};
     storage_change change = {.head.version = g->retired};
     if (state->current.durable) {
-        encode_records(g, &bytes, &list);
+        encode_records(g, &list);
         change.head = (storage_head){true, state->current.version, state->current.checksum,
                                      state->snapshot_version, state->file_checksum};
     }
-    bool stored = (!bytes.failure && !list.failure) || problem_out_of_memory(p);
-    if (stored) {
-        storage_record *records = (void *)list.data;
-        change.records = records;
-        change.record_count = list.length / sizeof *records;
-        for (size_t i = 0, start = 0; i < change.record_count; start += records[i++].length)
-            records[i].bytes = bytes.data + start;
-        stored = g->store->database->commit(g->store->database, &g->session, &change, p);
-        if (!stored)
-            log_error("cannot store map '%s': %s", g->slot->name, p->detail);
-    }
-    buffer_free(&bytes);
-    buffer_free(&list);
+    bool stored = record_list_attach(&list, &change, p) &&
+                  database->commit(database, &g->session, &change, p);
+    if (!stored)
+        log_error("cannot store map '%s': %s", g->slot->name, p->detail);
+    record_list_free(&list);
     return stored;
 }
 

@@ -1,9 +1,7 @@
 #include "store/keeper.h"
 
-#include <stdio.h>
-
 #include "store/group.h"
-#include "support/buffer.h"
+#include "store/load.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -14,59 +12,68 @@
  * this far ahead of them, and after a restart new maps begin above it. */
 #define VERSIONS_AHEAD ((uint64_t)1 << 20)
 
-typedef struct survey {
-    store *store;
-    buffer names; /* of maps whose state here differs from their head, each ended by a NUL */
-} survey;
+typedef enum source {
+    FROM_STARTUP,     /* load the map too */
+    FROM_SURVEY,      /* any difference counts: the database may have been restored */
+    FROM_NOTIFICATION /* which may be older than what is known here */
+} source;
 
-static void compare_head(void *context, const char *name, const storage_head *head) {
-    survey *found = context;
-    store *s = found->store;
-    if (!gs_name_is_valid(name))
-        return;
+/* Whether the slot agrees with `head`. One that has no map in memory and no other user is made to,
+ * which spares the database a query for each edit of a map that this daemon does not serve. */
+static bool agree(store *s, slot *entry, const storage_head *head, source from) {
     pthread_mutex_lock(&s->mutex);
-    const slot *entry = catalog_find(s, name);
-    const snapshot *now = entry ? &entry->state.current : &(snapshot){0};
+    map_state *state = &entry->state;
+    if (entry->users == 1 && !state->current.map && head->version > state->last_version)
+        *state = load_state_of_head(head);
+    const snapshot *now = &state->current;
     bool level = head->exists ? now->durable && now->version == head->version : !now->durable;
-    if (!head->exists && head->version > s->floor)
-        s->floor = head->version;
+    level |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
     pthread_mutex_unlock(&s->mutex);
-    if (!level)
-        buffer_append(&found->names, name, strlen(name) + 1);
+    return level;
 }
 
-static bool refresh_names(survey *found, bool load, problem *p) {
-    bool done = !found->names.failure || problem_out_of_memory(p);
-    for (size_t at = 0; done && at < found->names.length;
-         at += strlen(found->names.data + at) + 1) {
-        const char *name = found->names.data + at;
-        snapshot pinned = {0};
-        done = group_refresh(found->store, name, load ? &pinned : NULL, p);
-        snapshot_release(&pinned);
-        if (!done && p->code == PROBLEM_OUT_OF_MEMORY)
-            log_error("map '%s' is not loaded: %s", name, p->detail);
-        done |= p->code == PROBLEM_OUT_OF_MEMORY || p->code == PROBLEM_DAMAGED_MAP;
-    }
+/* Fails only if the storage does: a map that is damaged or too large is that map's own problem. */
+static bool catch_up(store *s, const named_head *news, source from, problem *p) {
+    slot *entry = catalog_enter(s, news->name);
+    if (!entry)
+        return problem_out_of_memory(p);
+    bool load = from == FROM_STARTUP && news->head.exists;
+    snapshot pinned = {0};
+    bool done = (agree(s, entry, &news->head, from) && !load) ||
+                group_refresh(s, news->name, load ? &pinned : NULL, p);
+    snapshot_release(&pinned);
+    catalog_leave(s, entry);
+    if (!done && p->code == PROBLEM_OUT_OF_MEMORY)
+        log_error("map '%s' is not loaded: %s", news->name, p->detail);
+    return done || p->code == PROBLEM_OUT_OF_MEMORY || p->code == PROBLEM_DAMAGED_MAP;
+}
+
+static bool catch_up_all(store *s, const buffer *heads, source from, problem *p) {
+    const named_head *news = (const void *)heads->data;
+    bool done = !heads->failure || problem_out_of_memory(p);
+    for (size_t i = 0; done && i < heads->length / sizeof *news; i++)
+        done = catch_up(s, &news[i], from, p);
     return done;
 }
 
 static bool survey_all(store *s, problem *p) {
-    survey found = {.store = s};
-    bool done = s->database->list(s->database, compare_head, &found, p) &&
-                refresh_names(&found, !store_is_shared(s), p);
-    buffer_free(&found.names);
+    buffer heads = {0};
+    bool done = s->database->list(s->database, storage_collect_head, &heads, p) &&
+                catch_up_all(s, &heads, store_is_shared(s) ? FROM_SURVEY : FROM_STARTUP, p);
+    buffer_free(&heads);
     return done;
 }
 
 /* One round of following shared storage; returns whether this daemon is level with it. */
 static bool follow(store *s, double *survey_due) {
-    survey found = {.store = s};
+    buffer heads = {0};
     problem p = {0};
     bool missed = false;
-    bool level = s->database->watch(s->database, ROUND_SECONDS, compare_head, &found, &missed, &p);
+    bool level =
+        s->database->watch(s->database, ROUND_SECONDS, storage_collect_head, &heads, &missed, &p);
     double now = clock_seconds();
-    level = level && refresh_names(&found, false, &p);
-    buffer_free(&found.names);
+    level = level && catch_up_all(s, &heads, FROM_NOTIFICATION, &p);
+    buffer_free(&heads);
     if (level && (missed || now >= *survey_due)) {
         level = survey_all(s, &p);
         *survey_due = now + SURVEY_SECONDS;

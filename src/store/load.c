@@ -77,6 +77,16 @@ static bool load_stored(store *s, storage_session *session, const storage_head *
     return load_problem_damaged(p, session->name);
 }
 
+map_state load_state_of_head(const storage_head *head) {
+    if (!head->exists)
+        return (map_state){.last_version = head->version};
+    return (map_state){
+        .current = {.version = head->version, .checksum = head->checksum, .durable = true},
+        .last_version = head->version,
+        .file_checksum = head->file_checksum,
+        .snapshot_version = head->snapshot_version};
+}
+
 bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
                 map_state *state, problem *p) {
     snapshot *now = &state->current;
@@ -86,17 +96,14 @@ bool load_state(store *s, storage_session *session, const storage_head *head, bo
     if (!head->exists && !now->durable)
         return true;
 
-    map_state loaded = {.last_version = state->last_version};
+    map_state loaded = load_state_of_head(head);
+    loaded.last_version = state->last_version;
     bool whole = true;
     if (head->exists) {
         bool same =
             now->durable && now->version == head->version && now->checksum == head->checksum;
         if (same && (now->map || !wanted || state->damaged))
             return !wanted || now->map || load_problem_damaged(p, session->name);
-        loaded.current =
-            (snapshot){.version = head->version, .checksum = head->checksum, .durable = true};
-        loaded.file_checksum = head->file_checksum;
-        loaded.snapshot_version = head->snapshot_version;
         if (wanted || now->map)
             whole = load_stored(s, session, head, state, &loaded, p);
         if (!whole && !loaded.damaged && p->code != PROBLEM_OUT_OF_MEMORY)

@@ -10,6 +10,9 @@
 bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
                 map_state *state, problem *p);
 
+/* The state of a stored name whose map is not in memory. */
+map_state load_state_of_head(const storage_head *head);
+
 bool load_problem_damaged(problem *p, const char *name);
 
 #endif

@@ -1,1 +1,1 @@
-NEEDS += sqlite3:libsqlite3-dev zlib:zlib1g-dev
+NEEDS += sqlite3:libsqlite3-dev libpq:libpq-dev zlib:zlib1g-dev

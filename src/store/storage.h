@@ -6,7 +6,7 @@
 
 #include <gridsweep/base.h>
 
-#include "support/problem.h"
+#include "support/buffer.h"
 
 /* A name that was never stored is all zero. A deleted one keeps only its version. */
 typedef struct storage_head {
@@ -72,5 +72,31 @@ struct storage {
 
 /* Creates the folder and database if need be. NULL on failure. */
 storage *storage_open_sqlite(const char *directory, problem *p);
+/* Creates the tables if need be. NULL on failure; no problem ever quotes `url`. */
+storage *storage_open_postgres(const char *url, problem *p);
+
+/* Copies every map with its version, unless `to` has another of that name: then it copies none. It
+ * can be run again after an interruption. `*copied` leaves out maps that were there already. */
+bool storage_copy(storage *from, storage *to, size_t *copied, problem *p);
+
+bool storage_refuse_schema(problem *p, uint64_t found, uint64_t supported);
+
+typedef struct named_head {
+    char name[GS_MAX_NAME + 1];
+    storage_head head;
+} named_head;
+
+/* A visitor whose context is a buffer, to which it appends a named_head. */
+void storage_collect_head(void *context, const char *name, const storage_head *head);
+
+/* Gathers a change's records: append one to `bytes`, note it, and so on; then attach them. */
+typedef struct record_list {
+    buffer bytes, records;
+    size_t noted;
+} record_list;
+
+void record_list_note(record_list *list, uint64_t version);
+bool record_list_attach(record_list *list, storage_change *change, problem *p);
+void record_list_free(record_list *list);
 
 #endif

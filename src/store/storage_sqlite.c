@@ -301,10 +301,7 @@ static bool open_database(sqlite_storage *s, const char *directory, problem *p) 
     if (tables && application != APPLICATION_ID)
         return problem_set(p, PROBLEM_STORAGE_FAILED, "gridsweep.db belongs to another program");
     if (version > SCHEMA_VERSION)
-        return problem_set(p, PROBLEM_STORAGE_FAILED,
-                           "its schema version is %d, newer than this release's %d; upgrade "
-                           "gridsweepd",
-                           version, SCHEMA_VERSION);
+        return storage_refuse_schema(p, (uint64_t)version, SCHEMA_VERSION);
 
     sqlite3_db_config(s->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     if (!execute(s,

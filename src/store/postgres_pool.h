@@ -1,0 +1,27 @@
+/* A few connections that sessions take turns on. */
+#ifndef STORE_POSTGRES_POOL_H
+#define STORE_POSTGRES_POOL_H
+
+#include <pthread.h>
+
+#include "store/postgres_link.h"
+
+#define POOL_SIZE 8
+
+typedef struct link_pool {
+    const char *url;
+    pthread_mutex_t mutex;
+    pthread_cond_t returned;
+    PGconn *idle[POOL_SIZE];
+    int idle_count, taken_count;
+} link_pool;
+
+void pool_init(link_pool *pool, const char *url);
+void pool_destroy(link_pool *pool);
+
+/* Returns a link on which `begin_sql` has started a transaction, or NULL. */
+PGconn *pool_begin(link_pool *pool, const char *begin_sql, problem *p);
+/* Rolls back what is not committed. NULL is allowed. */
+void pool_end(link_pool *pool, PGconn *link);
+
+#endif
