@@ -80,6 +80,7 @@ static const gs_map *import_file(service *s, const char *folder, const char *pat
     return map;
 }
 
+/* Logs a failure, unless the file only goes with a map, as a tileset does. */
 static bool load_file(service *s, const char *folder, const char *name, const char *path) {
     import_report report = {0};
     problem p;
@@ -88,10 +89,10 @@ static bool load_file(service *s, const char *folder, const char *name, const ch
         return false;
     for (size_t i = 0; map && i < report.warning_count; i++)
         log_warning("%s: %s", path, report.warnings[i]);
-    bool loaded = map &&
-                  (gs_name_is_valid(name) ||
-                   problem_set(&p, PROBLEM_INVALID_NAME, "%s", gs_status_text(GS_ERROR_NAME))) &&
-                  offer(s, name, path, map, &report, &p);
+    bool is_named = gs_name_is_valid(name);
+    if (map && !is_named)
+        problem_set(&p, PROBLEM_INVALID_NAME, "%s", gs_status_text(GS_ERROR_NAME));
+    bool loaded = map && is_named && offer(s, name, path, map, &report, &p);
     gs_map_release(map);
     if (!loaded)
         log_error("%s is not loaded: %s", path, p.detail);

@@ -92,11 +92,12 @@ static const import_case RULES[] = {
     {JSON_MAP(
          "\"layers\": [{\"type\": \"group\", \"offsetx\": 8, \"layers\": [{\"data\": [0, 2, 0, "
          "1, 0, 3], \"properties\": [{\"name\": \"blocked\", \"value\": true}]}]}]"),
-     "..#/.#."},
+     "..#/.#.", "(1) off the map"},
     {MAP("<group offsetx='-16' offsety='-4'>" LAYER("name='walls' offsetx='8'", CELLS) "</group>"),
-     ".#./..."},
+     ".#./...", "(2) off the map"},
     {MAP(LAYER("name='walls' offsetx='1'", CELLS)), ".#./#.#", "rounded"},
-    {ISOMETRIC(LAYER("name='walls' offsetx='32' offsety='16'", CELLS)), "..#/.#."},
+    {ISOMETRIC(LAYER("name='walls' offsetx='32' offsety='16'", CELLS)), "..#/.#.",
+     "(1) off the map"},
     {MAP("<tileset firstgid='1' source='art/set.tsx'/>" LAYER("name='walls'", CELLS)), ".#./#.#",
      "\"art/set.tsx\""},
     {MAP("<tileset firstgid='1' source='art/set.tsx'/>" LAYER("name='a'", CELLS)), ".#./#.#",

@@ -251,6 +251,8 @@ static bool report(tiled *t) {
     if (t->shapeless_objects)
         import_warn(in, "points, texts and objects with no size block nothing (%zu)",
                     t->shapeless_objects);
+    if (t->stray_tiles)
+        import_warn(in, "offsets move some blocking tiles (%zu) off the map", t->stray_tiles);
     if (t->stray_objects)
         import_warn(in, "some blocking objects (%zu) overlap no tile of the map", t->stray_objects);
     return true;

@@ -110,6 +110,23 @@ static bool unpack(tiled *t, const tiled_layer *layer, const patch *p, compressi
     return t->unpacked.failure == BUFFER_OK || problem_out_of_memory(in->p);
 }
 
+static void paint_gids(tiled *t, const tiled_layer *layer, const patch *p) {
+    const canvas *c = &t->canvas;
+    const uint32_t *gid = (const uint32_t *)t->unpacked.data;
+    int64_t left = (int64_t)fmin(fmax(p->at.x - t->corner.x, INT32_MIN), INT32_MAX);
+    int64_t top = (int64_t)fmin(fmax(p->at.y - t->corner.y, INT32_MIN), INT32_MAX);
+    int64_t right = left + (int64_t)p->size.x, bottom = top + (int64_t)p->size.y;
+    for (int64_t y = top; y < bottom; y++) {
+        for (int64_t x = left; x < right; x++) {
+            gs_layers blocks = tile_blocks(t, layer, le32toh(*gid++) & GID_MASK);
+            if (x >= 0 && x < c->width && y >= 0 && y < c->height)
+                c->tiles[y * c->width + x] |= blocks;
+            else
+                t->stray_tiles += blocks != 0;
+        }
+    }
+}
+
 static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, compression method) {
     patch p;
     if (!read_patch(t, layer, node, &p))
@@ -121,19 +138,7 @@ static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, c
                            layer->name, p.size.x, p.size.y, LIMIT_MAP_BYTES / MIB);
     if (!tiled_afford(t, (uint64_t)count * WORK_OF_TILE) || !unpack(t, layer, &p, method))
         return false;
-
-    const canvas *c = &t->canvas;
-    gs_vec2 at = {p.at.x - t->corner.x, p.at.y - t->corner.y};
-    if (at.x >= c->width || at.y >= c->height || at.x <= -p.size.x || at.y <= -p.size.y)
-        return true;
-    int64_t left = (int64_t)at.x, top = (int64_t)at.y, width = (int64_t)p.size.x;
-    int64_t right = (int64_t)fmin(at.x + p.size.x, c->width);
-    int64_t bottom = (int64_t)fmin(at.y + p.size.y, c->height);
-    const uint32_t *gids = (const uint32_t *)t->unpacked.data;
-    for (int64_t y = top > 0 ? top : 0; y < bottom; y++)
-        for (int64_t x = left > 0 ? left : 0; x < right; x++)
-            c->tiles[y * c->width + x] |=
-                tile_blocks(t, layer, le32toh(gids[(y - top) * width + x - left]) & GID_MASK);
+    paint_gids(t, layer, &p);
     return true;
 }
 
