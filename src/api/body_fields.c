@@ -32,11 +32,11 @@ bool body_of(call *c, const body_input *input, gs_body *body) {
            refuse_radius(c);
 }
 
-bool body_check_range(call *c, double range) {
+bool body_check_reach(call *c, const char *name, double length) {
     gs_vec2 tile = gs_map_describe(c->map)->tile_size;
     double longest = fmin(tile.x, tile.y) * GS_MAX_REACH;
-    return (range >= 0 && range <= longest) ||
-           problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "range",
-                            "'range' must be from 0 to %g, which is %d tiles", longest,
+    return (length >= 0 && length <= longest) ||
+           problem_in_field(c->problem, PROBLEM_INVALID_FIELD, name,
+                            "'%s' must be from 0 to %g, which is %d tiles", name, longest,
                             GS_MAX_REACH);
 }

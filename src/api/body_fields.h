@@ -27,7 +27,7 @@ typedef struct body_input {
 /* A point if neither field was given. Fails with a problem that names the field. */
 bool body_of(call *c, const body_input *input, gs_body *body);
 
-/* Fails at the field `range` if that reaches beyond GS_MAX_REACH tiles or is negative. */
-bool body_check_range(call *c, double range);
+/* Fails at the field `name` if its world length is negative or beyond GS_MAX_REACH tiles. */
+bool body_check_reach(call *c, const char *name, double length);
 
 #endif

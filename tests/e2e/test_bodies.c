@@ -133,7 +133,7 @@ static const struct {
     {MAP "/overlap?at=1,1&radius=1e300", "radius"},
     {MAP "/move" WAY "radius=1&box=1,1", "radius"},
     {MAP "/move" WAY "skin=-1", "skin"},
-    {MAP "/move" WAY "skin=1e300", "skin"},
+    {MAP "/move" WAY "skin=257", "skin"},
     {MAP "/move" WAY "max_distance=-1", "max_distance"},
     {MAP "/move" WAY "response=stick", "response"},
     {MAP "/overlap?at=1,1&range=-1", "range"},

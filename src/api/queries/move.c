@@ -28,7 +28,7 @@ static const field fields[] = {
     {"response", FIELD_CHOICE, offsetof(move_input, response),
      "What to do at a wall; slide by default.", .choices = responses},
     {"skin", FIELD_NUMBER, offsetof(move_input, skin),
-     "The gap to keep from walls that are hit, in world units.", .max = LONGEST},
+     .help = "The gap to keep from walls that are hit, in world units."},
     {"max_distance", FIELD_NUMBER, offsetof(move_input, max_distance),
      "Go at most this far towards the end, in world units.", .max = LONGEST,
      .given = GIVEN(move_input, has_max_distance)},
@@ -69,7 +69,8 @@ static bool run(call *c, const void *input) {
                         .skin = in->skin,
                         .max_distance = in->max_distance};
     gs_body body;
-    if (!body_of(c, &in->body, &body) || !spend(c, &body, &motion, &filter))
+    if (!body_of(c, &in->body, &body) || !body_check_reach(c, "skin", in->skin) ||
+        !spend(c, &body, &motion, &filter))
         return false;
     gs_moved moved;
     gs_status status = gs_move(c->map, &body, &motion, &filter, &moved);

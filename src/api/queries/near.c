@@ -31,7 +31,7 @@ static size_t most_tiles(const gs_map *map, double range) {
 
 static bool run(call *c, const void *input) {
     const near_input *in = input;
-    if (!body_check_range(c, in->range))
+    if (!body_check_reach(c, "range", in->range))
         return false;
     size_t capacity = most_tiles(c->map, in->range), count = 0;
     if (!exchange_spend(c->exchange, capacity * WORK_OF_A_SORTED_TILE))

@@ -51,7 +51,7 @@ static bool run(call *c, const void *input) {
     const overlap_input *in = input;
     gs_filter filter = filter_of(&in->walls);
     gs_body body;
-    if (!body_of(c, &in->body, &body) || !body_check_range(c, in->range) ||
+    if (!body_of(c, &in->body, &body) || !body_check_reach(c, "range", in->range) ||
         !body_spend_on_overlap(c, &body))
         return false;
     bool clear = gs_overlap(c->map, &body, in->at, &filter, NULL, NULL) == GS_CLEAR;
