@@ -53,7 +53,7 @@ static void walker_init(walker *w, rng *r, gs_shape shape) {
         *w = (walker){.g = grid_random(r, SIDE, SIDE, 0.05 + 0.4 * rng_unit(r), 0)};
         w->g.def.tile_size = tile_sizes[rng_between(r, 0, 3)];
         w->g.def.origin = (gs_vec2){rng_between(r, -1, 1) * 100.1, rng_between(r, -1, 1) * 7.3};
-        w->filter.corners = rng_chance(r, 0.7) ? GS_CORNERS_GRAZE : GS_CORNERS_STRICT;
+        w->filter.corners = (gs_corners)(rng_chance(r, 0.6) ? 0 : rng_between(r, 1, 2));
         w->body = awkward_body(r, &w->g, shape, rng_chance(r, 0.7) ? 1 : 2.5);
         w->motion.from = awkward_point(r, &w->g, 0);
         if (oracle_body_fits(&w->g, &w->body, w->filter.corners, w->motion.from))
@@ -117,7 +117,8 @@ static gs_moved checked_move(const walker *w) {
     CHECK_MOVE(gs_move(w->map, &w->body, &w->motion, &w->filter, &moved) == GS_OK);
     CHECK_MOVE(!moved.pushed_out && !moved.stuck);
     CHECK_MOVE(oracle_body_fits(&w->g, &w->body, w->filter.corners, moved.position));
-    CHECK_MOVE(room_of(w, moved.position) == room_of(w, w->motion.from));
+    bool may_squeeze = w->body.shape == GS_SHAPE_POINT && w->filter.corners == GS_CORNERS_SQUEEZE;
+    CHECK_MOVE(may_squeeze || room_of(w, moved.position) == room_of(w, w->motion.from));
     bool arrived = moved.position.x == w->motion.to.x && moved.position.y == w->motion.to.y;
     CHECK_MOVE(moved.contact_count > 0 || arrived);
     for (size_t i = 0; i < moved.contact_count; i++)

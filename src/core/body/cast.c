@@ -16,7 +16,8 @@ typedef struct earliest {
 
 /* Most moves are short and in the open. A few rows of bits settle those, and unlike the skip table
  * a whole map's rows stay in the cache. */
-static inline bool is_plainly_open(const gs_mover *mover, gs_point from, gs_point to) {
+__attribute__((always_inline)) static inline bool is_plainly_open(const gs_mover *mover,
+                                                                  gs_point from, gs_point to) {
     gs_rect tiles =
         gs_body_tiles(&mover->body, (gs_point){gs_min(from.x, to.x), gs_min(from.y, to.y)},
                       (gs_point){gs_max(from.x, to.x), gs_max(from.y, to.y)});
