@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "api/access.h"
 #include "api/errors.h"
 #include "api/query.h"
 #include "api/router.h"
@@ -8,6 +9,30 @@
 
 /* A declared length is trusted this far; beyond it, memory follows the bytes that do arrive. */
 #define MOST_RESERVED_FOR_A_BODY (512 * KIB)
+
+/* Bodies and replies up to this size are not counted as in flight, and so never refused. */
+#define SMALL_BYTES (16 * KIB)
+
+/* A lone request may pass the limit, or one that is large would never be served. */
+static bool has_room_for(const exchange *x, size_t bytes) {
+    if (bytes <= SMALL_BYTES || bytes <= x->in_flight || !x->service->most_in_flight)
+        return true;
+    size_t others = x->service->in_flight - x->in_flight;
+    return others == 0 || others + bytes <= x->service->most_in_flight;
+}
+
+static void count_in_flight(exchange *x, size_t bytes) {
+    size_t counted = bytes > SMALL_BYTES ? bytes : 0;
+    if (counted != x->in_flight)
+        x->service->in_flight += counted - x->in_flight;
+    x->in_flight = counted;
+}
+
+static bool refuse_for_room(exchange *x) {
+    problem_set(&x->problem, PROBLEM_OVERLOADED,
+                "too many bytes are in flight; try again shortly, or with less at a time");
+    return api_refuse(x);
+}
 
 /* A client may be slow to read, so the reply lets go of all else. */
 static void finish(exchange *x) {
@@ -38,6 +63,7 @@ bool api_refuse(exchange *x) {
         (buffer){.data = x->reply_storage, .capacity = sizeof x->reply_storage, .borrowed = true};
     errors_write(&r->body, &x->problem);
     buffer_append(&r->body, "\n", 1);
+    count_in_flight(x, 0);
     return false;
 }
 
@@ -51,9 +77,26 @@ static bool refuse_body(exchange *x) {
     return api_refuse(x);
 }
 
+/* Reserving spares copies, but clients that only declare a length must not fill the room. */
+static void reserve_body(exchange *x, size_t declared_length) {
+    size_t size =
+        declared_length < MOST_RESERVED_FOR_A_BODY ? declared_length : MOST_RESERVED_FOR_A_BODY;
+    if (size > SMALL_BYTES && x->service->in_flight > x->service->most_in_flight / 8)
+        return;
+    buffer_reserve(&x->request.body, size);
+    count_in_flight(x, x->request.body.capacity);
+}
+
 bool api_admit(exchange *x, uint64_t declared_length) {
-    if (!router_resolve(x) || (!x->query && !x->route->fields &&
-                               x->route->access != ACCESS_PUBLIC && !exchange_bind(x, NULL)))
+    bool routed = router_resolve(x);
+    access_verdict verdict = access_judge(x);
+    if (verdict == ACCESS_PREFLIGHT) {
+        x->response.status = 204;
+        return false;
+    }
+    if (verdict == ACCESS_REFUSED || !routed ||
+        (!x->query && !x->route->fields && x->route->access != ACCESS_PUBLIC &&
+         !exchange_bind(x, NULL)))
         return api_refuse(x);
     buffer *body = &x->request.body;
     body->limit = x->route->body_limit;
@@ -61,9 +104,10 @@ bool api_admit(exchange *x, uint64_t declared_length) {
         body->limit = x->query->packed_limit;
     if (declared_length > body->limit)
         return refuse_body(x);
+    if (!has_room_for(x, declared_length))
+        return refuse_for_room(x);
     if (declared_length)
-        buffer_reserve(body, declared_length < MOST_RESERVED_FOR_A_BODY ? declared_length
-                                                                        : MOST_RESERVED_FOR_A_BODY);
+        reserve_body(x, declared_length);
     return true;
 }
 
@@ -71,7 +115,10 @@ bool api_receive(exchange *x, const char *bytes, size_t length) {
     buffer *body = &x->request.body;
     if (length > body->limit - body->length)
         return refuse_body(x);
+    if (!has_room_for(x, body->length + length))
+        return refuse_for_room(x);
     buffer_append(body, bytes, length);
+    count_in_flight(x, body->capacity);
     if (!body->failure)
         return true;
     problem_out_of_memory(&x->problem);
@@ -81,7 +128,7 @@ bool api_receive(exchange *x, const char *bytes, size_t length) {
 bool api_run(exchange *x, lane current) {
     response *r = &x->response;
     x->lane = x->wanted_lane = current;
-    x->work = x->foreground_work = 0;
+    x->work = x->foreground_work = x->rays = 0;
     r->status = 200;
     r->content_type = MEDIA_JSON;
     buffer_rewind(&r->body, 0);
@@ -93,11 +140,17 @@ bool api_run(exchange *x, lane current) {
         api_refuse(x);
         return true;
     }
+    /* A change must be reported, and an operator must be able to see an overload. */
+    if (!has_room_for(x, r->body.length) && !x->has_written && (x->map_name || x->query)) {
+        refuse_for_room(x);
+        return true;
+    }
     if (r->status == 204 || r->status == 304)
         r->content_type = NULL;
     else if (strcmp(r->content_type, MEDIA_JSON) == 0 && r->body.length &&
              r->body.data[r->body.length - 1] != '\n')
         buffer_append(&r->body, "\n", 1); /* for terminals */
     finish(x);
+    count_in_flight(x, r->body.capacity);
     return true;
 }

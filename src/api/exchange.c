@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "api/access.h"
 #include "api/route.h"
 #include "format/format.h"
 #include "support/limits.h"
@@ -27,6 +28,9 @@ void exchange_free(exchange *x) {
     snapshot_release(&x->snapshot);
     buffer_free(&x->request.body);
     buffer_free(&x->response.body);
+    if (x->in_flight)
+        x->service->in_flight -= x->in_flight;
+    x->in_flight = 0;
 }
 
 void exchange_add_header(exchange *x, const char *name, const char *value) {
@@ -76,12 +80,13 @@ bool exchange_pin_to_read(exchange *x) {
 }
 
 bool exchange_write(exchange *x, map_write *write) {
-    if (!exchange_on_lane(x, LANE_WORK))
+    if (!access_check_write(x) || !exchange_on_lane(x, LANE_WORK))
         return false;
     write->condition = x->request.condition;
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);
     snapshot_release(&x->snapshot);
     x->snapshot = write->result;
+    x->has_written |= written;
     return written;
 }
 

@@ -22,6 +22,10 @@ typedef struct service {
     budget *memory;
     gs_simd simd;
     atomic_bool stopping;
+    const struct access_rules *access; /* NULL lets everyone in */
+    struct metrics *metrics;           /* NULL without a transport */
+    size_t most_in_flight;             /* 0 for no limit */
+    atomic_size_t in_flight;           /* bytes of large bodies and replies */
 } service;
 
 typedef enum lane {
@@ -37,6 +41,7 @@ typedef struct request {
     const char *method;
     char *target; /* path and query string as sent; taken apart in place */
     const char *content_type, *content_encoding, *accept;
+    const char *authorization, *host, *origin, *fetch_site, *fetch_mode;
     precondition condition;
     buffer body; /* api_admit sets its limit */
 } request;
@@ -71,6 +76,9 @@ typedef struct exchange {
 
     lane lane, wanted_lane;
     uint64_t work, foreground_work;
+    uint64_t rays;    /* answered in bulk; for metrics */
+    size_t in_flight; /* its share of the service's */
+    bool read_only, has_written;
     snapshot snapshot; /* the version that the reply is about */
     json_document json;
     bool body_is_decoded;

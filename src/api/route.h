@@ -25,6 +25,7 @@ typedef struct route {
     /* Writes the reply's body; by default that is JSON with status 200. See exchange.h for false.
      */
     bool (*handle)(exchange *x);
+    const char *reply_type; /* for OpenAPI: the one media type of a route that has no `reply` */
 } route;
 
 #endif

@@ -11,10 +11,9 @@
 #define MAPS_PREFIX "/v1/maps/"
 #define LENGTH_OF(literal) (sizeof(literal) - 1)
 
-static const route query_routes[] = {
-    {.method = "POST", .body_limit = LIMIT_QUERY_BYTES, .handle = query_handle},
-    {.method = "GET", .handle = query_handle},
-};
+const route query_get_route = {.method = "GET", .handle = query_handle};
+const route query_post_route = {
+    .method = "POST", .body_limit = LIMIT_QUERY_BYTES, .handle = query_handle};
 
 static int hex_digit(char c) {
     return isdigit((unsigned char)c)    ? c - '0'
@@ -103,7 +102,7 @@ static bool find_route(exchange *x, const char *rest) {
         strncmp(rest, prefix, strlen(prefix)) == 0 ? query_named(rest + strlen(prefix)) : NULL;
     if (q && q->needs_no_map == !x->map_name) {
         x->query = q;
-        return offer(x, &query_routes[0]) || (!q->post_only && offer(x, &query_routes[1]));
+        return offer(x, &query_post_route) || (!q->post_only && offer(x, &query_get_route));
     }
     size_t skipped = x->map_name ? LENGTH_OF(MAP_PATH) : 0;
     for (const route *const *list = all_route_lists; *list; list++)

@@ -3,77 +3,29 @@
 #include <ctype.h>
 #include <errno.h>
 #include <ini.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <unistd.h>
 
-#include "support/limits.h"
+#include "daemon/option_table.h"
+#include "daemon/secret_file.h"
 
-typedef enum option_kind {
-    OPTION_TEXT,   /* char *; empty unsets it */
-    OPTION_COUNT,  /* size_t from `min` to `max`, or "auto" for 0 */
-    OPTION_BYTES,  /* the same, with K, M, G or T for powers of 1024 */
-    OPTION_CHOICE, /* int or an enum */
-    OPTION_COMMAND /* only a flag, with no value; `min` is its command */
-} option_kind;
-
-typedef struct option {
-    const char *name;
-    option_kind kind;
-    size_t offset;
-    const char *placeholder, *fallback, *help;
-    size_t min, max;
-    const char *const *choices;
-} option;
-
-const char *const simd_names[] = {[GS_SIMD_AUTO] = "auto",
-                                  [GS_SIMD_SCALAR] = "scalar",
-                                  [GS_SIMD_AVX2] = "avx2",
-                                  [GS_SIMD_AVX512] = "avx512",
-                                  NULL};
-
-#define AT(member) offsetof(options, member)
-
-static const option table[] = {
-    {"config", OPTION_TEXT, AT(config), "FILE", "", .help = "Read settings from this file."},
-    {"listen", OPTION_TEXT, AT(listen), "ADDRESS", "127.0.0.1:8080",
-     .help = "Serve on HOST:PORT or unix:PATH."},
-    {"threads", OPTION_COUNT, AT(threads), "N", "auto",
-     "Threads that serve connections; auto is one a core.", .min = 1, .max = 1024},
-    {"maps", OPTION_TEXT, AT(maps), "DIR", "",
-     .help = "Load each file in this folder under its base name."},
-    {"data-dir", OPTION_TEXT, AT(data_dir), "DIR", "",
-     .help = "Store maps and edits here; without it nothing is stored."},
-    {"max-memory", OPTION_BYTES, AT(max_memory), "SIZE", "auto",
-     "Memory for maps and requests, as in 512M or 4G; auto is 3/4 of the cgroup's or machine's.",
-     .min = MIB, .max = SIZE_MAX / 4},
-    {"simd", OPTION_CHOICE, AT(simd), "PATH", "auto",
-     "The processor path for batches of rays: auto, avx512, avx2 or scalar.",
-     .choices = simd_names},
-    {"print-config", OPTION_COMMAND, .help = "Print a commented config file.",
-     .min = COMMAND_PRINT_CONFIG},
-    {"version", OPTION_COMMAND, .help = "Print the version.", .min = COMMAND_VERSION},
-    {"help", OPTION_COMMAND, .help = "Print this help.", .min = COMMAND_HELP},
+enum {
+    VARIABLE_SIZE = 64
 };
-
-#define TABLE_END (table + COUNT_OF(table))
 
 typedef struct loader {
     options *options;
     problem *problem;
-    bool settled[COUNT_OF(table)]; /* by a stronger source */
-    bool in_file[COUNT_OF(table)];
+    bool in_file[MAX_OPTIONS];
     FILE *file;
     size_t line;
 } loader;
 
-static bool is_file_setting(const option *opt) {
-    return opt->kind != OPTION_COMMAND && opt->offset != AT(config);
-}
-
 /* '_' and '-' are the same. */
 static const option *option_named(const char *name, size_t length) {
-    for (const option *opt = table; opt < TABLE_END; opt++) {
+    for (const option *opt = option_table; opt->name; opt++) {
         size_t i = 0;
         while (i < length && opt->name[i] && (name[i] == '_' ? '-' : name[i]) == opt->name[i])
             i++;
@@ -83,65 +35,60 @@ static const option *option_named(const char *name, size_t length) {
     return NULL;
 }
 
-static bool read_amount(const option *opt, const char *text, size_t *amount) {
-    *amount = 0;
-    if (strcmp(text, "auto") == 0)
-        return true;
-    char *unit;
-    double value = strtod(text, &unit);
-    if (unit == text || strspn(text, "0123456789.") != (size_t)(unit - text))
-        return false;
-    if (opt->kind == OPTION_BYTES) {
-        static const char prefixes[] = "KMGT";
-        unit += strspn(unit, " ");
-        const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
-        if (prefix) {
-            value *= (double)(KIB << 10 * (prefix - prefixes));
-            unit += 1 + (unit[1] == 'i');
-        }
-        unit += toupper((unsigned char)*unit) == 'B';
-    }
-    if (*unit || value < (double)opt->min || value > (double)opt->max)
-        return false;
-    *amount = (size_t)value;
-    return opt->kind == OPTION_BYTES || (double)*amount == value;
+static const option *option_of(const options *o, const void *member) {
+    const option *opt = option_table;
+    while (opt->offset != (size_t)((const char *)member - (const char *)o))
+        opt++;
+    return opt;
 }
 
-static bool store_value(const option *opt, const char *text, options *o) {
-    void *target = (char *)o + opt->offset;
-    if (opt->kind == OPTION_TEXT) {
-        free(*(char **)target);
-        *(char **)target = *text ? strdup(text) : NULL;
-        return *text ? *(char **)target != NULL : !*opt->fallback;
-    }
-    if (opt->kind != OPTION_CHOICE)
-        return read_amount(opt, text, target);
-    for (int i = 0; opt->choices[i]; i++) {
-        if (strcmp(text, opt->choices[i]) == 0) {
-            memcpy(target, &i, sizeof i);
-            return true;
-        }
-    }
-    return false;
+static void name_variable(const option *opt, char name[VARIABLE_SIZE]) {
+    snprintf(name, VARIABLE_SIZE, "GRIDSWEEP_%s", opt->name);
+    for (char *c = name; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
 }
 
-/* `source` names where the value is from. One that a stronger source overrides is still checked. */
-static bool set(loader *l, const option *opt, const char *text, const char *source,
-                bool overrides) {
+static bool blame(const options *o, const option *opt, option_source source, problem *p) {
+    char place[256];
+    if (source.kind == SOURCE_FILE)
+        snprintf(place, sizeof place, "%.200s, line %zu", o->config, source.line);
+    else if (source.kind == SOURCE_ENVIRONMENT)
+        name_variable(opt, place);
+    else if (source.kind == SOURCE_FLAG)
+        snprintf(place, sizeof place, "--%s", opt->name);
+    else
+        snprintf(place, sizeof place, "the default %s", opt->name);
+    problem cause = *p;
+    return problem_set(p, cause.code, "%s: %s", place, cause.detail);
+}
+
+bool options_blame(const options *o, const void *member, problem *p) {
+    const option *opt = option_of(o, member);
+    return blame(o, opt, o->sources[opt - option_table], p);
+}
+
+/* Sources come strongest first. A value that is overridden is still checked. */
+static bool set(loader *l, const option *opt, const char *text, option_source source) {
     options unused = {0};
-    bool *settled = &l->settled[opt - table];
-    bool valid = store_value(opt, text, *settled && !overrides ? &unused : l->options);
+    option_source *known = &l->options->sources[opt - option_table];
+    bool counts = known->kind == SOURCE_NONE || source.kind == SOURCE_FLAG;
+    bool valid = option_store(opt, text, counts ? l->options : &unused);
     options_free(&unused);
-    *settled = true;
+    if (counts)
+        *known = source;
     if (valid)
         return true;
     char range[80] = "";
-    if (opt->max)
+    if (opt->kind == OPTION_SWITCH)
+        snprintf(range, sizeof range, " Say true or false.");
+    else if (opt->max > 0)
         snprintf(range, sizeof range,
-                 opt->kind == OPTION_COUNT ? " It goes from %zu to %zu." : " The least is %zu.",
+                 opt->kind == OPTION_BYTES ? " The least is %.9g." : " It goes from %.9g to %.9g.",
                  opt->min, opt->max);
-    return problem_set(l->problem, PROBLEM_INVALID_FIELD, "%s: '%s' is not a valid %s. %s%s",
-                       source, text, opt->name, opt->help, range);
+    /* A database's URL, with its password, may have strayed here. */
+    problem_set(l->problem, PROBLEM_INVALID_FIELD, "'%s' is not a valid %s. %s%s",
+                strpbrk(text, "@=") || opt->credential ? "..." : text, opt->name, opt->help, range);
+    return blame(l->options, opt, source, l->problem);
 }
 
 static bool read_flags(loader *l, int argc, char **argv) {
@@ -153,29 +100,31 @@ static bool read_flags(loader *l, int argc, char **argv) {
                                 : NULL;
         if (!opt)
             return problem_set(l->problem, PROBLEM_UNKNOWN_FIELD,
-                               "'%.*s' is not a flag; --help lists them", (int)(equals - flag),
+                               "'%.*s' is not a flag; --help lists them", (int)strcspn(flag, "=:"),
                                flag);
         if (opt->kind == OPTION_COMMAND) {
-            l->options->command = (command)opt->min;
+            l->options->command = opt->command;
             continue;
         }
-        if (!*equals && i + 1 == argc)
+        const char *text = *equals                      ? equals + 1
+                           : opt->kind == OPTION_SWITCH ? "true"
+                           : i + 1 < argc               ? argv[++i]
+                                                        : NULL;
+        if (!text)
             return problem_set(l->problem, PROBLEM_MISSING_FIELD, "%s needs a value: %s", flag,
                                opt->placeholder);
-        if (!set(l, opt, *equals ? equals + 1 : argv[++i], "the command line", true))
+        if (!set(l, opt, text, (option_source){SOURCE_FLAG, 0}))
             return false;
     }
     return true;
 }
 
 static bool read_environment(loader *l) {
-    for (const option *opt = table; opt < TABLE_END; opt++) {
-        char name[64];
-        snprintf(name, sizeof name, "GRIDSWEEP_%s", opt->name);
-        for (char *c = name; *c; c++)
-            *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+    for (const option *opt = option_table; opt->name; opt++) {
+        char name[VARIABLE_SIZE];
+        name_variable(opt, name);
         const char *text = opt->kind == OPTION_COMMAND ? NULL : getenv(name);
-        if (text && !set(l, opt, text, name, false))
+        if (text && !set(l, opt, text, (option_source){SOURCE_ENVIRONMENT, 0}))
             return false;
     }
     return true;
@@ -205,14 +154,12 @@ static int read_setting(void *context, const char *section, const char *name, co
     (void)section;
     loader *l = context;
     const option *opt = option_named(name, strlen(name));
-    if (!opt || !is_file_setting(opt))
+    if (!opt || !option_is_file_setting(opt))
         return refuse_line(l, "there is no setting named ", name);
-    if (l->in_file[opt - table])
+    if (l->in_file[opt - option_table])
         return refuse_line(l, "an earlier line already sets ", name);
-    l->in_file[opt - table] = true;
-    char source[256];
-    snprintf(source, sizeof source, "%.200s, line %zu", l->options->config, l->line);
-    return set(l, opt, value, source, false);
+    l->in_file[opt - option_table] = true;
+    return set(l, opt, value, (option_source){SOURCE_FILE, l->line});
 }
 
 static bool read_file(loader *l) {
@@ -232,53 +179,53 @@ static bool read_file(loader *l) {
     return l->problem->code == PROBLEM_NONE;
 }
 
+/* A setting that names a file takes the credential's path; the database takes its content. */
+static bool read_credential(loader *l, const option *opt, const char *folder) {
+    const option_source source = {SOURCE_SERVICE_MANAGER, 0};
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, opt->credential);
+    if (l->options->sources[opt - option_table].kind != SOURCE_NONE ||
+        (access(path, F_OK) != 0 && errno == ENOENT))
+        return true;
+    if (opt->offset != offsetof(options, database))
+        return set(l, opt, path, source);
+    secret_file url;
+    if (!secret_file_read(&url, path, l->problem))
+        return false;
+    url.text[strcspn(url.text, "\r\n")] = '\0';
+    return set(l, opt, url.text, source);
+}
+
+/* What systemd, or a container image, has set up for the daemon. */
+static bool read_service_manager(loader *l) {
+    const char *credentials = getenv("CREDENTIALS_DIRECTORY"), *state = getenv("STATE_DIRECTORY");
+    for (const option *opt = option_table; credentials && opt->name; opt++)
+        if (opt->credential && !read_credential(l, opt, credentials))
+            return false;
+    options *o = l->options;
+    return !state || (o->database && o->command != COMMAND_COPY_TO_DATABASE) ||
+           set(l, option_of(o, &o->data_dir), state, (option_source){SOURCE_SERVICE_MANAGER, 0});
+}
+
 bool options_load(options *o, int argc, char **argv, problem *p) {
     *o = (options){0};
     *p = (problem){0};
     loader l = {.options = o, .problem = p};
     if (!read_flags(&l, argc, argv))
         return false;
-    if (o->command != COMMAND_SERVE)
+    if (o->command >= COMMAND_HELP)
         return true;
-    if (!read_environment(&l) || !read_file(&l))
+    if (!read_environment(&l) || !read_file(&l) || !read_service_manager(&l))
         return false;
-    for (const option *opt = table; opt < TABLE_END; opt++) {
-        if (opt->kind != OPTION_COMMAND && !set(&l, opt, opt->fallback, "the default", false))
+    for (const option *opt = option_table; opt->name; opt++)
+        if (opt->kind != OPTION_COMMAND &&
+            !set(&l, opt, opt->fallback, (option_source){SOURCE_DEFAULT, 0}))
             return false;
-    }
     return true;
 }
 
 void options_free(options *o) {
-    for (const option *opt = table; opt < TABLE_END; opt++) {
+    for (const option *opt = option_table; opt->name; opt++)
         if (opt->kind == OPTION_TEXT)
             free(*(char **)((char *)o + opt->offset));
-    }
-}
-
-void options_print_help(FILE *to) {
-    fputs("Usage: gridsweepd [FLAG]...\n"
-          "Holds tile maps and answers line-of-sight, collision and path queries over HTTP.\n\n",
-          to);
-    for (const option *opt = table; opt < TABLE_END; opt++) {
-        fprintf(to, "  --%s %s\n        %s", opt->name, opt->placeholder ? opt->placeholder : "",
-                opt->help);
-        if (opt->fallback && *opt->fallback)
-            fprintf(to, " Default: %s.", opt->fallback);
-        fputc('\n', to);
-    }
-    fputs("\nEach setting comes from its flag, else from the environment (GRIDSWEEP_DATA_DIR for\n"
-          "--data-dir), else from the config file.\n",
-          to);
-}
-
-void options_print_config(FILE *to) {
-    fputs("# Settings of gridsweepd, shown with their defaults. Flags and GRIDSWEEP_* environment\n"
-          "# variables override them. gridsweepd --print-config writes this file.\n",
-          to);
-    for (const option *opt = table; opt < TABLE_END; opt++) {
-        if (is_file_setting(opt))
-            fprintf(to, "\n# %s\n#%s =%s%s\n", opt->help, opt->name, *opt->fallback ? " " : "",
-                    opt->fallback);
-    }
 }

@@ -2,16 +2,18 @@
 #ifndef HTTP_LISTENER_H
 #define HTTP_LISTENER_H
 
-#include "support/problem.h"
+#include "http/address.h"
 
 typedef struct listener {
     int socket;
-    char address[128]; /* as bound: HOST:PORT with any port 0 resolved, or unix:PATH */
+    socket_address bound; /* with any port 0 resolved */
+    bool owns_file;
 } listener;
 
-/* `address` is HOST:PORT, [IPV6]:PORT or unix:PATH. */
-bool listener_open(listener *l, const char *address, problem *p);
-/* Also removes a unix socket's file. */
+bool listener_open(listener *l, const socket_address *address, problem *p);
+/* Takes over a socket that already listens. */
+bool listener_adopt(listener *l, int socket, problem *p);
+/* Also removes the file of a unix socket that listener_open made. */
 void listener_close(listener *l);
 
 #endif

@@ -2,56 +2,66 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "http/transfer.h"
-
-enum {
-    IDLE_SECONDS = 120,
-    MOST_CONNECTIONS = 1 << 20 /* the descriptor limit comes first */
-};
+#include "support/clock.h"
 
 /* Neither a connection nor a socket means stop. Writes this small reach a pipe whole. */
 typedef struct message {
     struct MHD_Connection *resumed;
-    intptr_t socket;
+    int socket, surplus;
 } message;
 
 static void post(loop *l, message m) {
+    l->unread_messages++;
     while (write(l->pipe[1], &m, sizeof m) < 0 && errno == EINTR)
         continue;
 }
 
-void loop_adopt(loop *l, int socket) {
+void loop_adopt(loop *l, int socket, bool surplus) {
     l->connections++;
-    post(l, (message){NULL, socket});
+    l->site->connections++;
+    post(l, (message){NULL, socket, surplus});
 }
 
-void loop_resume(loop *l, struct MHD_Connection *connection) {
-    post(l, (message){connection, -1});
+void loop_resume(loop *l, struct MHD_Connection *suspended) {
+    post(l, (message){suspended, -1, false});
 }
 
-static void add_connection(loop *l, int socket) {
-    struct sockaddr_storage peer = {0};
-    socklen_t length = sizeof peer;
-    if (getpeername(socket, (struct sockaddr *)&peer, &length) == 0)
-        MHD_add_connection(l->daemon, socket, (struct sockaddr *)&peer, length);
+static void forget_connection(loop *l, connection *c) {
+    if (c)
+        connection_remove(c);
+    l->connections--;
+    l->site->connections--;
+}
+
+/* The library closes a socket that it does not take. */
+static void add_connection(loop *l, int socket, bool surplus) {
+    socket_address peer;
+    connection *c = l->arriving = connection_add(&l->watched, socket, surplus);
+    if (c && address_of_peer(&peer, socket))
+        MHD_add_connection(l->daemon, socket, &peer.any, peer.length);
     else
         close(socket);
-    l->connections--; /* count_connection has counted it, if it was taken */
+    if (!c || l->arriving)
+        forget_connection(l, c);
 }
 
-static void count_connection(void *context, struct MHD_Connection *connection, void **state,
+static void track_connection(void *context, struct MHD_Connection *link, void **state,
                              enum MHD_ConnectionNotificationCode event) {
-    (void)connection;
-    (void)state;
     loop *l = context;
-    if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        l->connections++;
-    else
-        l->connections--;
+    if (event != MHD_CONNECTION_NOTIFY_STARTED) {
+        forget_connection(l, *state);
+        return;
+    }
+    *state = l->arriving;
+    l->arriving = NULL;
+    if (l->site->config.tls)
+        tls_present(l->site->config.tls,
+                    MHD_get_connection_info(link, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
 }
 
 /* Returns whether to go on. */
@@ -60,64 +70,89 @@ static bool read_messages(loop *l) {
     ssize_t size = read(l->pipe[0], messages, sizeof messages);
     bool running = true;
     for (ssize_t i = 0; i < size / (ssize_t)sizeof *messages; i++) {
+        l->unread_messages--;
         if (messages[i].resumed)
             MHD_resume_connection(messages[i].resumed);
         else if (messages[i].socket >= 0)
-            add_connection(l, (int)messages[i].socket);
+            add_connection(l, messages[i].socket, messages[i].surplus);
         else
             running = false;
     }
     return running;
 }
 
+/* Returns whether the pipe has messages. While a large body arrives, the library has more to do
+ * after every piece, and asking the kernel each time would slow it. */
+static bool await_events(loop *l, int epoll) {
+    MHD_UNSIGNED_LONG_LONG milliseconds;
+    bool has_work = MHD_get_timeout(l->daemon, &milliseconds) == MHD_YES && milliseconds == 0;
+    if (has_work && !l->unread_messages)
+        return false;
+    struct pollfd waits[] = {{l->pipe[0], POLLIN, 0}, {epoll, POLLIN, 0}};
+    return poll(waits, 2, has_work ? 0 : (int)(PATROL_SECONDS * 1000)) > 0 && waits[0].revents;
+}
+
 static void *serve(void *context) {
     loop *l = context;
     pthread_setname_np(pthread_self(), "gs-http");
-    struct pollfd waits[] = {
-        {l->pipe[0], POLLIN, 0},
-        {MHD_get_daemon_info(l->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0}};
+    int epoll = MHD_get_daemon_info(l->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     for (bool running = true; running;) {
-        MHD_UNSIGNED_LONG_LONG milliseconds;
-        int timeout = MHD_get_timeout(l->daemon, &milliseconds) == MHD_YES ? (int)milliseconds : -1;
-        if (poll(waits, 2, timeout) > 0 && waits[0].revents)
+        if (await_events(l, epoll))
             running = read_messages(l);
         MHD_run(l->daemon);
+        double now = clock_seconds();
+        if (now - l->patrolled_at >= PATROL_SECONDS) {
+            connections_patrol(&l->watched, l->site, now);
+            l->patrolled_at = now;
+        }
     }
     return NULL;
 }
 
 /* The library would decode the path before it is split; the router does that after. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the library gives the signature.
-static size_t keep_escapes(void *context, struct MHD_Connection *connection, char *text) {
+static size_t keep_escapes(void *context, struct MHD_Connection *link, char *text) {
     (void)context;
-    (void)connection;
+    (void)link;
     return strlen(text);
+}
+
+static struct MHD_Daemon *start_library(loop *l) {
+    const tls *secure = l->site->config.tls;
+    const tls_identity *identity = secure ? secure->identity : NULL;
+    struct MHD_OptionItem tls_options[] = {
+        {identity ? MHD_OPTION_HTTPS_PRIORITIES : MHD_OPTION_END, 0, TLS_PRIORITIES},
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, identity ? identity->certificate : NULL},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, identity ? identity->key : NULL},
+        {MHD_OPTION_END, 0, NULL}};
+    unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME |
+                     MHD_USE_TURBO | (identity ? MHD_USE_TLS : 0);
+    // clang-format off
+    return MHD_start_daemon(flags, 0, NULL, NULL, transfer_advance, l,
+        MHD_OPTION_URI_LOG_CALLBACK, transfer_begin, l,
+        MHD_OPTION_NOTIFY_COMPLETED, transfer_end, l,
+        MHD_OPTION_NOTIFY_CONNECTION, track_connection, l,
+        MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX, /* the acceptor keeps the limit */
+        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
+        MHD_OPTION_ARRAY, tls_options,
+        MHD_OPTION_END);
+    // clang-format on
 }
 
 static void release(loop *l) {
     if (l->daemon)
         MHD_stop_daemon(l->daemon);
+    connections_free(&l->watched);
     close(l->pipe[0]);
     close(l->pipe[1]);
 }
 
-bool loop_start(loop *l, service *s, workers *const *lanes) {
-    *l = (loop){.service = s, .lanes = lanes};
+bool loop_start(loop *l, site *s, size_t number) {
+    *l = (loop){.site = s, .number = number, .patrolled_at = clock_seconds()};
     if (pipe2(l->pipe, O_CLOEXEC) != 0)
         return false;
-    unsigned flags =
-        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO;
-    // clang-format off
-    l->daemon = MHD_start_daemon(flags, 0, NULL, NULL, transfer_advance, l,
-        MHD_OPTION_URI_LOG_CALLBACK, transfer_begin, l,
-        MHD_OPTION_NOTIFY_COMPLETED, transfer_end, l,
-        MHD_OPTION_NOTIFY_CONNECTION, count_connection, l,
-        MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
-        MHD_OPTION_END);
-    // clang-format on
+    l->daemon = connections_init(&l->watched) ? start_library(l) : NULL;
     if (l->daemon && pthread_create(&l->thread, NULL, serve, l) == 0)
         return true;
     release(l);
@@ -125,7 +160,7 @@ bool loop_start(loop *l, service *s, workers *const *lanes) {
 }
 
 void loop_stop(loop *l) {
-    post(l, (message){NULL, -1});
+    post(l, (message){NULL, -1, false});
     pthread_join(l->thread, NULL);
     release(l);
 }

@@ -8,25 +8,29 @@
 
 #include <microhttpd.h>
 #include <pthread.h>
+#include <stdalign.h>
 
-#include "api/exchange.h"
-#include "http/workers.h"
+#include "http/connection.h"
 
 typedef struct loop {
-    service *service;
-    workers *const *lanes; /* LANE_COUNT of them; none for LANE_CONNECTION */
+    alignas(64) site *site; /* no two loops share a cache line */
+    size_t number;
     struct MHD_Daemon *daemon;
     pthread_t thread;
     int pipe[2];
+    connection_set watched;
+    connection *arriving;
     atomic_uint connections, requests; /* open, and in flight */
+    atomic_int unread_messages;
+    _Atomic double patrolled_at;
 } loop;
 
-bool loop_start(loop *l, service *s, workers *const *lanes);
+bool loop_start(loop *l, site *s, size_t number);
 /* No connection may be suspended. */
 void loop_stop(loop *l);
 
-/* From any thread. */
-void loop_adopt(loop *l, int socket);
-void loop_resume(loop *l, struct MHD_Connection *connection);
+/* From any thread. A surplus connection is one past the limit. */
+void loop_adopt(loop *l, int socket, bool surplus);
+void loop_resume(loop *l, struct MHD_Connection *suspended);
 
 #endif

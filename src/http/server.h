@@ -4,11 +4,25 @@
 
 #include "api/exchange.h"
 #include "http/listener.h"
+#include "http/tls.h"
+
+/* This many connections past the limit are still read, to be told so in full or to check health. */
+#define SURPLUS_CONNECTIONS 32
+
+typedef struct server_config {
+    size_t threads, most_connections, most_queued;
+    double request_seconds, idle_seconds;
+    bool access_log;
+    const tls *tls; /* NULL for plain HTTP */
+} server_config;
 
 typedef struct server server;
 
 /* Takes over `l`, also when it fails and returns NULL. */
-server *server_start(service *shared, listener *l, size_t threads);
+server *server_start(service *shared, listener *l, const server_config *config);
+
+/* Whether every loop has come round within the last `seconds`. */
+bool server_is_alive(const server *s, double seconds);
 
 /* Stops accepting, gives requests in flight a few seconds to finish, and frees the server. */
 void server_stop(server *s);

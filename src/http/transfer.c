@@ -1,16 +1,23 @@
 #include "http/transfer.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "api/api.h"
 #include "http/loop.h"
+#include "support/clock.h"
 #include "support/limits.h"
+#include "support/log.h"
 
 /* No reply can be sent while a body arrives, and one sent before it closes the connection. So a
  * refused body is read and dropped: a declared one if it is small, a chunked one up to a bound. */
 #define MOST_DROPPED_DECLARED (4 * MIB)
 #define MOST_DROPPED_CHUNKED (256 * MIB)
+
+#define MOST_LOGGED_OF_A_PATH 256
+#define STATUS_ABANDONED 499 /* only in metrics and logs, as nginx has it */
 
 typedef enum stage {
     STAGE_HEAD,
@@ -21,73 +28,123 @@ typedef enum stage {
 typedef struct transfer {
     job job;
     loop *loop;
-    struct MHD_Connection *connection;
+    struct MHD_Connection *link;
+    connection *connection;
     stage stage;
     size_t dropped;
+    double suspended_at;
+    char *logged_path, logged_method[16];
     exchange exchange;
     char target[];
 } transfer;
 
 typedef struct head {
-    request *request;
+    request request;
     const char *content_length, *transfer_encoding, *expect;
     const char *repeated; /* the name of a header that must not come twice, and did */
 } head;
 
-void *transfer_begin(void *context, const char *target, struct MHD_Connection *connection) {
+void *transfer_begin(void *context, const char *target, struct MHD_Connection *link) {
     loop *l = context;
-    size_t size = target ? strlen(target) + 1 : 0;
-    transfer *t = size ? malloc(sizeof *t + size) : NULL;
+    connection *c =
+        MHD_get_connection_info(link, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!target || c->cut)
+        return NULL;
+    /* The router takes the target apart, so the log needs a copy. It leaves out the query string,
+     * where a client might put a secret. */
+    size_t size = strlen(target) + 1;
+    size_t logged = l->site->config.access_log ? strcspn(target, "?") : 0;
+    logged = logged < MOST_LOGGED_OF_A_PATH ? logged : MOST_LOGGED_OF_A_PATH;
+    transfer *t = malloc(sizeof *t + size + logged + 1);
     if (!t)
         return NULL;
+    memset(t, 0, offsetof(transfer, exchange));
     t->loop = l;
-    t->connection = connection;
-    t->stage = STAGE_HEAD;
-    t->dropped = 0;
-    exchange_init(&t->exchange, l->service);
+    t->link = link;
+    t->connection = c;
+    exchange_init(&t->exchange, l->site->service);
     t->exchange.request.target = memcpy(t->target, target, size);
+    t->logged_path = memcpy(t->target + size, target, logged);
+    t->logged_path[logged] = '\0';
+    connection_restart(c, PHASE_RECEIVING, clock_seconds());
     l->requests++;
     return t;
 }
 
-void transfer_end(void *context, struct MHD_Connection *connection, void **state,
+static void log_request(const transfer *t, double seconds) {
+    char peer[ADDRESS_TEXT_SIZE] = "-";
+    socket_address address;
+    if (address_of_peer(&address, t->connection->socket))
+        address_write(&address, peer);
+    const response *r = &t->exchange.response;
+    const log_field fields[] = {{"peer", peer, 0},
+                                {"method", t->logged_method[0] ? t->logged_method : "-", 0},
+                                {"path", t->logged_path, 0},
+                                {"status", NULL, r->status},
+                                {"bytes", NULL, (double)r->body.length},
+                                {"ms", NULL, round(seconds * 1e6) / 1e3}};
+    log_event("request", fields, COUNT_OF(fields));
+}
+
+void transfer_end(void *context, struct MHD_Connection *link, void **state,
                   enum MHD_RequestTerminationCode reason) {
-    (void)connection;
+    (void)link;
     (void)reason;
+    loop *l = context;
     transfer *t = *state;
     if (!t)
         return;
+    double now = clock_seconds(), seconds = now - t->connection->since;
+    if (!t->exchange.response.status)
+        t->exchange.response.status = STATUS_ABANDONED;
+    metrics_count_request(l->site->service->metrics, l->number, &t->exchange, seconds);
+    if (l->site->config.access_log)
+        log_request(t, seconds);
+    connection_restart(t->connection, PHASE_IDLE, now);
     exchange_free(&t->exchange);
     free(t);
     *state = NULL;
-    ((loop *)context)->requests--;
+    l->requests--;
 }
 
+#define HEADER(name, member, may_repeat)                                                           \
+    { name, sizeof(name) - 1, offsetof(head, member), may_repeat }
+
+static const struct wanted_header {
+    const char *name;
+    size_t length, offset;
+    bool may_repeat;
+} wanted_headers[] = {
+    HEADER("Host", request.host, false),
+    HEADER("Accept", request.accept, true),
+    HEADER("Authorization", request.authorization, false),
+    HEADER("Content-Length", content_length, false),
+    HEADER("Content-Type", request.content_type, false),
+    HEADER("Content-Encoding", request.content_encoding, false),
+    HEADER("Transfer-Encoding", transfer_encoding, false),
+    HEADER("Expect", expect, true),
+    HEADER("If-Match", request.condition.if_match, false),
+    HEADER("If-None-Match", request.condition.if_none_match, false),
+    HEADER("Origin", request.origin, false),
+    HEADER("Sec-Fetch-Site", request.fetch_site, false),
+    HEADER("Sec-Fetch-Mode", request.fetch_mode, false),
+};
+
 static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   const char *value) {
+                                   size_t length, const char *value, size_t value_length) {
     (void)kind;
+    (void)value_length;
     head *h = context;
-    request *r = h->request;
-    const struct {
-        const char *name, **value;
-        bool may_repeat;
-    } wanted[] = {
-        {"Content-Length", &h->content_length, false},
-        {"Transfer-Encoding", &h->transfer_encoding, false},
-        {"Content-Type", &r->content_type, false},
-        {"Content-Encoding", &r->content_encoding, false},
-        {"Accept", &r->accept, true},
-        {"Expect", &h->expect, true},
-        {"If-Match", &r->condition.if_match, false},
-        {"If-None-Match", &r->condition.if_none_match, false},
-    };
-    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
-        if ((name[0] & ~0x20) != wanted[i].name[0] || strcasecmp(name, wanted[i].name) != 0)
+    for (size_t i = 0; i < COUNT_OF(wanted_headers); i++) {
+        const struct wanted_header *wanted = &wanted_headers[i];
+        if (length != wanted->length || strcasecmp(name, wanted->name) != 0)
             continue;
-        if (!*wanted[i].value)
-            *wanted[i].value = value;
-        else if (!wanted[i].may_repeat)
-            h->repeated = wanted[i].name;
+        const char **slot = (const char **)((char *)h + wanted->offset);
+        if (!*slot)
+            *slot = value;
+        else if (!wanted->may_repeat)
+            h->repeated = wanted->name;
+        break;
     }
     return MHD_YES;
 }
@@ -112,28 +169,45 @@ static enum MHD_Result send_reply(transfer *t) {
         return MHD_NO;
     for (size_t i = 0; i < r->header_count; i++)
         MHD_add_response_header(reply, r->headers[i].name, r->headers[i].value);
-    if (t->loop->service->stopping)
+    connection *c = t->connection;
+    if (c->phase == PHASE_WORKING)
+        c->worked = clock_seconds() - t->suspended_at;
+    c->phase = PHASE_SENDING;
+    c->bytes += r->body.length;
+    if (c->surplus || t->loop->site->service->stopping)
         MHD_add_response_header(reply, "Connection", "close");
-    enum MHD_Result queued = MHD_queue_response(t->connection, r->status, reply);
+    enum MHD_Result queued = MHD_queue_response(t->link, r->status, reply);
     MHD_destroy_response(reply);
     return queued;
 }
 
+/* A daemon that is merely full must not look dead. */
+static bool check_room(transfer *t) {
+    const char *target = t->target;
+    return !t->connection->surplus || strcmp(target, "/healthz") == 0 ||
+           strcmp(target, "/readyz") == 0 || strcmp(target, "/metrics") == 0 ||
+           problem_set(&t->exchange.problem, PROBLEM_OVERLOADED, TOO_MANY_CONNECTIONS);
+}
+
 static enum MHD_Result receive_head(transfer *t, const char *method) {
     exchange *x = &t->exchange;
-    head h = {.request = &x->request};
+    head h = {.request = x->request};
+    MHD_get_connection_values_n(t->link, MHD_HEADER_KIND, read_header, &h);
+    x->request = h.request;
     x->request.method = method;
-    MHD_get_connection_values(t->connection, MHD_HEADER_KIND, read_header, &h);
+    if (t->loop->site->config.access_log)
+        snprintf(t->logged_method, sizeof t->logged_method, "%s", method);
     uint64_t declared = h.content_length ? strtoull(h.content_length, NULL, 10) : 0;
 
-    bool framed = check_framing(&h, &x->problem) || api_refuse(x);
-    t->stage = framed && api_admit(x, declared) ? STAGE_BODY : STAGE_ANSWERED;
-    if (t->stage == STAGE_ANSWERED && (!framed || h.expect || declared > MOST_DROPPED_DECLARED))
+    bool readable = (check_framing(&h, &x->problem) && check_room(t)) || api_refuse(x);
+    t->stage = readable && api_admit(x, declared) ? STAGE_BODY : STAGE_ANSWERED;
+    if (t->stage == STAGE_ANSWERED && (!readable || h.expect || declared > MOST_DROPPED_DECLARED))
         return send_reply(t);
     return MHD_YES;
 }
 
 static enum MHD_Result receive_body(transfer *t, const char *bytes, size_t length) {
+    t->connection->bytes += length;
     if (t->stage == STAGE_ANSWERED)
         t->dropped += length;
     else if (!api_receive(&t->exchange, bytes, length))
@@ -144,27 +218,40 @@ static enum MHD_Result receive_body(transfer *t, const char *bytes, size_t lengt
 /* On true `t` belongs to a worker; on false its reply is complete. */
 static bool hand_over(transfer *t) {
     exchange *x = &t->exchange;
-    if (workers_submit(t->loop->lanes[x->wanted_lane], &t->job))
+    if (workers_submit(t->loop->site->lanes[x->wanted_lane], &t->job))
         return true;
     problem_set(&x->problem, PROBLEM_OVERLOADED, "too many %s are waiting; try again shortly",
                 x->wanted_lane == LANE_SEARCH ? "searches" : "requests");
     return api_refuse(x);
 }
 
-static void run_on_worker(job *j) {
-    transfer *t = (transfer *)j;
-    if (api_run(&t->exchange, t->exchange.wanted_lane) || !hand_over(t))
-        loop_resume(t->loop, t->connection);
+/* Work that would start too late is not started, so a backlog clears at once. */
+static bool check_time(transfer *t) {
+    const site *s = t->loop->site;
+    if (s->closing)
+        problem_set(&t->exchange.problem, PROBLEM_NOT_READY, "the daemon is stopping");
+    else if (clock_seconds() - t->connection->since > s->config.request_seconds)
+        problem_set(&t->exchange.problem, PROBLEM_OVERLOADED,
+                    "no worker was free within --request-timeout; try again shortly");
+    else
+        return true;
+    return api_refuse(&t->exchange);
 }
 
-enum MHD_Result transfer_advance(void *context, struct MHD_Connection *connection, const char *path,
+static void run_on_worker(job *j) {
+    transfer *t = (transfer *)j;
+    if (!check_time(t) || api_run(&t->exchange, t->exchange.wanted_lane) || !hand_over(t))
+        loop_resume(t->loop, t->link);
+}
+
+enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, const char *path,
                                  const char *method, const char *version, const char *bytes,
                                  size_t *length, void **state) {
     (void)context;
     (void)path;
     (void)version;
     transfer *t = *state;
-    if (!t)
+    if (!t || t->connection->cut)
         return MHD_NO;
     if (t->stage == STAGE_HEAD)
         return receive_head(t, method);
@@ -178,9 +265,11 @@ enum MHD_Result transfer_advance(void *context, struct MHD_Connection *connectio
     if (answered)
         return send_reply(t);
     /* Suspend first: a quick worker could otherwise resume a connection that is not suspended. */
-    MHD_suspend_connection(connection);
+    MHD_suspend_connection(link);
+    t->connection->phase = PHASE_WORKING;
+    t->suspended_at = clock_seconds();
     t->job.run = run_on_worker;
     if (!hand_over(t))
-        MHD_resume_connection(connection);
+        MHD_resume_connection(link);
     return MHD_YES;
 }

@@ -5,15 +5,15 @@
 #include <microhttpd.h>
 
 /* With the request line: returns the request's state. */
-void *transfer_begin(void *context, const char *target, struct MHD_Connection *connection);
+void *transfer_begin(void *context, const char *target, struct MHD_Connection *link);
 
 /* With the head, each piece of the body, the body's end, and after a worker has finished. */
-enum MHD_Result transfer_advance(void *context, struct MHD_Connection *connection, const char *path,
+enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, const char *path,
                                  const char *method, const char *version, const char *bytes,
                                  size_t *length, void **state);
 
 /* Once the reply is sent or the connection is lost. */
-void transfer_end(void *context, struct MHD_Connection *connection, void **state,
+void transfer_end(void *context, struct MHD_Connection *link, void **state,
                   enum MHD_RequestTerminationCode reason);
 
 #endif

@@ -94,6 +94,13 @@ bool workers_submit(workers *w, job *j) {
     return accepted;
 }
 
+size_t workers_queued(workers *w) {
+    pthread_mutex_lock(&w->mutex);
+    size_t queued = w->queued;
+    pthread_mutex_unlock(&w->mutex);
+    return queued;
+}
+
 void workers_close(workers *w) {
     pthread_mutex_lock(&w->mutex);
     w->closed = true;

@@ -22,6 +22,7 @@ typedef struct workers workers;
 workers *workers_create(workers_config config);
 /* False if the queue is full or closed. */
 bool workers_submit(workers *w, job *j);
+size_t workers_queued(workers *w);
 /* Refuses new jobs, and returns once the accepted ones have run. */
 void workers_close(workers *w);
 void workers_destroy(workers *w);

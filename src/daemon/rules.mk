@@ -1,0 +1,1 @@
+NEEDS += libsystemd:libsystemd-dev

@@ -1,0 +1,1 @@
+NEEDS += gnutls:libgnutls28-dev
