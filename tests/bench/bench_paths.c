@@ -138,7 +138,7 @@ static double compare_searches(const grid *g, const char *name) {
     set_mode(&j, GS_PATH_ANY_ANGLE);
     double any_angle = micros_each(run_paths, &j, 1);
     set_mode(&j, GS_PATH_GRID);
-    double on_grid = micros_each(run_paths, &j, 3), peer = tcod_micros(g, &j);
+    double on_grid = micros_each(run_paths, &j, 1), peer = tcod_micros(g, &j);
     if (j.found != j.count)
         bench_fail("a scenario has no path");
     printf("  %-16s %9.1f %9.1f %9.0f %7.0f\n", name, any_angle, on_grid, peer, peer / on_grid);
@@ -161,8 +161,10 @@ static void report_smoothing(const grid *g) {
         sum += path.length / row->length - 1;
         worst = fmax(worst, path.length / row->length - 1);
     }
-    printf("Any-angle paths on AcrosstheCape: the worst is %.2f%% over the optimum\n", 100 * worst);
-    bench_at_most("mean, % over the optimum", 100 * sum / (double)rows.count, 1);
+    double mean = sum / (double)rows.count;
+    printf("Any-angle paths on AcrosstheCape, over the optimum: mean %.4f%%, worst %.2f%%\n",
+           100 * mean, 100 * worst);
+    bench_at_most("mean length, % over the optimum", 100 * mean, 1);
     job_close(&j);
     free(rows.items);
 }

@@ -5,25 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/path/search.h"
 #include "support/counting_allocator.h"
 #include "support/grid.h"
+#include "support/literals.h"
 #include "support/path_checks.h"
 #include "support/testing.h"
-
-#define AT(x, y)                                                                                   \
-    { (int32_t)((x)*GS_ONE), (int32_t)((y)*GS_ONE) }
-#define BOX(width, height)                                                                         \
-    {                                                                                              \
-        GS_SHAPE_BOX, (int32_t)((width)*GS_ONE / 2), (int32_t)((height)*GS_ONE / 2), {             \
-            0                                                                                      \
-        }                                                                                          \
-    }
-#define CIRCLE(radius)                                                                             \
-    {                                                                                              \
-        GS_SHAPE_CIRCLE, (int32_t)((radius)*GS_ONE), (int32_t)((radius)*GS_ONE), {                 \
-            0                                                                                      \
-        }                                                                                          \
-    }
 
 static gs_search *search;
 
@@ -329,6 +316,19 @@ START_TEST(scratch_is_reused_until_trimmed) {
 }
 END_TEST
 
+START_TEST(serial_numbers_may_run_out) {
+    const gs_map *map = finish(thicket());
+    gs_path first = checked_path(search, map, NULL, &through_thicket);
+    search->first_serial = UINT32_MAX - 3 * (uint32_t)search->nodes.count;
+    for (int i = 0; i < 3; i++) {
+        gs_path again = checked_path(search, map, NULL, &through_thicket);
+        ck_assert(again.length == first.length && again.expanded == first.expanded);
+    }
+    ck_assert_uint_lt(search->first_serial, UINT32_MAX / 2);
+    gs_map_release(map);
+}
+END_TEST
+
 START_TEST(regions_share_what_an_edit_leaves) {
     counting_allocator counter;
     const gs_map *map = counted_map(grid_random(&(rng){2}, 512, 512, 0.01, 40), &counter);
@@ -372,5 +372,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, bad_queries_are_refused);
     tcase_add_test(tests, any_allocation_may_fail);
     tcase_add_test(tests, scratch_is_reused_until_trimmed);
+    tcase_add_test(tests, serial_numbers_may_run_out);
     tcase_add_test(tests, regions_share_what_an_edit_leaves);
 }

@@ -127,7 +127,9 @@ SPECIALISED void walk_diagonal(jumper *j, gs_tile at, int dx, int dy, bool squee
     }
 }
 
-/* Gives each direction code of its own, in which the signs are constants. */
+/* Gives each direction code of its own, in which the signs are constants. The common case calls
+ * this with constants too, so that no branch on the direction is left; the rare ones share `jump`.
+ */
 SPECIALISED void dispatch(jumper *j, gs_tile at, int dx, int dy, bool squeezes) {
     if (!dy && dx > 0)
         jump_straight(j, at, GS_ROWS, 1, squeezes);
@@ -161,19 +163,24 @@ static void expand_start(jumper *j, gs_tile at) {
                 jump(j, at, dx, dy);
 }
 
-static void expand_straight(jumper *j, gs_tile at, int dx, int dy) {
-    jump(j, at, dx, dy);
-    for (int side = -1; side <= 1; side += 2) {
-        int sx = side * dy, sy = side * dx;
-        if (j->goal.footprint.squeezes) {
-            if (!is_open(j, at.x + sx, at.y + sy))
-                jump(j, at, dx + sx, dy + sy);
-        } else if (!is_open(j, at.x + sx - dx, at.y + sy - dy) &&
-                   is_open(j, at.x + sx, at.y + sy)) {
-            jump(j, at, sx, sy);
+/* Having come by (dx, dy), turns towards (sx, sy) if a wall has just ended on that side. */
+SPECIALISED void turn_aside(jumper *j, gs_tile at, int dx, int dy, int sx, int sy) {
+    if (j->goal.footprint.squeezes) {
+        if (!is_open(j, at.x + sx, at.y + sy))
             jump(j, at, dx + sx, dy + sy);
-        }
+    } else if (!is_open(j, at.x + sx - dx, at.y + sy - dy) && is_open(j, at.x + sx, at.y + sy)) {
+        dispatch(j, at, sx, sy, false);
+        dispatch(j, at, dx + sx, dy + sy, false);
     }
+}
+
+SPECIALISED void expand_straight(jumper *j, gs_tile at, int dx, int dy) {
+    if (j->goal.footprint.squeezes)
+        jump(j, at, dx, dy);
+    else
+        dispatch(j, at, dx, dy, false);
+    turn_aside(j, at, dx, dy, -dy, -dx);
+    turn_aside(j, at, dx, dy, dy, dx);
 }
 
 /* Only a squeezing mover stops on a diagonal. */
@@ -195,9 +202,14 @@ static void expand(jumper *j, uint32_t index) {
     j->parent = *node;
     j->parent.parent = index;
     j->work += NODE_WORK;
-    if (abs(dx) != abs(dy))
-        expand_straight(j, at, abs(dx) > abs(dy) ? gs_sign(dx) : 0,
-                        abs(dx) > abs(dy) ? 0 : gs_sign(dy));
+    if (dx > abs(dy))
+        expand_straight(j, at, 1, 0);
+    else if (-dx > abs(dy))
+        expand_straight(j, at, -1, 0);
+    else if (dy > abs(dx))
+        expand_straight(j, at, 0, 1);
+    else if (-dy > abs(dx))
+        expand_straight(j, at, 0, -1);
     else if (dx)
         expand_diagonal(j, at, gs_sign(dx), gs_sign(dy));
     else
