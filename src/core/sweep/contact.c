@@ -45,25 +45,48 @@ static int outward(gs_quarters wall, gs_quarters low_half) {
     return gs_sign(counts[wall & low_half] - counts[wall & ~low_half]);
 }
 
-void gs_contact_describe(const gs_view *view, const gs_line *line, const gs_contact *contact,
-                         gs_quarters wall, gs_tile tile, gs_hit *hit) {
+/* `x` and `y` lead out of the wall, and are both 0 at a diagonal join. */
+static inline void describe(const gs_view *view, const gs_line *line, const gs_event *event, int x,
+                            int y, gs_tile tile, gs_hit *hit) {
     static const gs_side sides[3][3] = {{GS_SIDE_CORNER, GS_SIDE_TOP, GS_SIDE_CORNER},
                                         {GS_SIDE_LEFT, GS_SIDE_CORNER, GS_SIDE_RIGHT},
                                         {GS_SIDE_CORNER, GS_SIDE_BOTTOM, GS_SIDE_CORNER}};
-    const gs_event *event = &contact->event;
     gs_vec2 motion = {(double)line->dx * view->map->step.x, (double)line->dy * view->map->step.y};
     double length = sqrt(motion.x * motion.x + motion.y * motion.y);
-    double t = (double)event->time.numerator / (double)event->time.denominator;
-    *hit = (gs_hit){.t = t, .distance = t * length, .point = event->point, .side = GS_SIDE_INSIDE};
+    double t = (double)(int64_t)event->time.numerator / (double)(int64_t)event->time.denominator;
+    double scale = x & y & 1 ? M_SQRT1_2 : 1;
+    *hit = (gs_hit){.t = t,
+                    .distance = t * length,
+                    .normal = {x * scale, y * scale},
+                    .point = event->point,
+                    .side = sides[y + 1][x + 1]};
+    if ((x | y) == 0 && length > 0)
+        hit->normal = (gs_vec2){0 - motion.x / length, 0 - motion.y / length};
     gs_view_name_tile(view, tile, hit);
-    if (contact->starts_inside)
-        return;
+}
 
-    int x = outward(wall, GS_LEFT_HALF), y = outward(wall, GS_TOP_HALF);
-    double scale = x && y ? M_SQRT1_2 : 1;
-    hit->side = sides[y + 1][x + 1];
-    hit->normal = x || y ? (gs_vec2){x * scale, y * scale}
-                         : (gs_vec2){0 - motion.x / length, 0 - motion.y / length};
+void gs_contact_describe(const gs_view *view, const gs_line *line, const gs_contact *contact,
+                         gs_quarters wall, gs_tile tile, gs_hit *hit) {
+    describe(view, line, &contact->event, outward(wall, GS_LEFT_HALF), outward(wall, GS_TOP_HALF),
+             tile, hit);
+    if (contact->starts_inside) {
+        hit->side = GS_SIDE_INSIDE;
+        hit->normal = (gs_vec2){0, 0};
+    }
+}
+
+bool gs_contact_describe_face(const gs_view *view, const gs_line *line, gs_tile tile, bool upright,
+                              gs_hit *hit) {
+    /* Which face it is cannot be predicted, so this selects with a mask instead of branching. */
+    int32_t is_x = -(int32_t)upright;
+    int64_t delta = (line->dx & is_x) | (line->dy & ~is_x), sign = gs_sign(delta);
+    int64_t grid_line = ((tile.x & is_x) | (tile.y & ~is_x)) + (delta < 0);
+    int64_t travel = (grid_line * GS_ONE - ((line->from.x & is_x) | (line->from.y & ~is_x))) * sign;
+    if (travel <= 0 || travel > delta * sign)
+        return false;
+    gs_event event = gs_line_at(line, (gs_time){(uint64_t)travel, (uint64_t)(delta * sign)});
+    describe(view, line, &event, (int)-sign & is_x, (int)-sign & ~is_x, tile, hit);
+    return true;
 }
 
 bool gs_contact_test(const gs_view *view, const gs_line *line, gs_time time, gs_hit *hit) {

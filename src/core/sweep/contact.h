@@ -29,6 +29,12 @@ gs_quarters gs_contact_pick(const gs_view *view, const gs_line *line, const gs_e
 void gs_contact_describe(const gs_view *view, const gs_line *line, const gs_contact *contact,
                          gs_quarters wall, gs_tile tile, gs_hit *hit);
 
+/* The common contact, without looking round: the segment goes from an open tile into `tile` through
+ * its left or right face (`upright`) or else its top or bottom, and not at a vertex. False, with
+ * `hit` untouched, if the segment does not start before that face. */
+bool gs_contact_describe_face(const gs_view *view, const gs_line *line, gs_tile tile, bool upright,
+                              gs_hit *hit);
+
 /* Whether the segment is solid at `time`, which is an event, or straight after it. If so, and `hit`
  * is not NULL, describes that as the first contact. */
 bool gs_contact_test(const gs_view *view, const gs_line *line, gs_time time, gs_hit *hit);

@@ -59,7 +59,7 @@ static inline int32_t gs_axis_at(int32_t from, int64_t delta, gs_time time, int3
     uint64_t product = (uint64_t)llabs(delta) * time.numerator;
     int64_t whole = (int64_t)(product / time.denominator);
     uint64_t rest = product % time.denominator;
-    int64_t sign = delta < 0 ? -1 : 1, inexact = rest != 0;
+    int64_t sign = delta >> 63 | 1, inexact = rest != 0;
     int64_t floor = from + sign * whole - (inexact & (delta < 0));
     *high = (int32_t)(floor >> GS_FRACTION_BITS);
     *low = (int32_t)((floor + inexact - 1) >> GS_FRACTION_BITS);

@@ -56,12 +56,6 @@ static inline int32_t open_side(const gs_view *view, int32_t x, int32_t y, int d
                   tiles_to_map(y, direction & GS_SKIP_UPWARD, def->height));
 }
 
-static bool test_entry(const gs_view *view, gs_point from, gs_point to, int32_t x, int32_t y,
-                       gs_hit *hit) {
-    gs_line line = gs_line_between(from, to);
-    return gs_contact_test(view, &line, gs_line_entry(&line, (gs_rect){x, y, 1, 1}), hit);
-}
-
 __attribute__((always_inline)) static inline bool
 walk(const gs_view *view, gs_point from, gs_point to, const gs_tile *resume, gs_hit *hit) {
     axis x = axis_between(from.x, to.x), y = axis_between(from.y, to.y);
@@ -88,9 +82,17 @@ walk(const gs_view *view, gs_point from, gs_point to, const gs_tile *resume, gs_
             side = gs_min(side, open_side(view, x.tile + steep, y.tile + ~steep, direction));
         if (side == 0 || suspect) {
             /* With offset + dv at 0 the line may only touch the tile; otherwise it goes through. */
-            if (side == 0 && !hit && offset + dv != 0 && !view->has_exceptions)
+            bool enters_wall = side == 0 && offset + dv != 0 && !view->has_exceptions;
+            if (enters_wall && !hit)
                 return true;
-            if (test_entry(view, from, to, x.tile, y.tile, hit))
+            /* A positive offset is on the near edge, a negative one on the top, and 0 the vertex.
+             */
+            gs_line line = gs_line_between(from, to);
+            gs_rect tile = {x.tile, y.tile, 1, 1};
+            if ((enters_wall && offset != 0 &&
+                 gs_contact_describe_face(view, &line, (gs_tile){x.tile, y.tile},
+                                          (offset > 0) != (steep != 0), hit)) ||
+                gs_contact_test(view, &line, gs_line_entry(&line, tile), hit))
                 return true;
             /* A tile that was only touched may form a join with one beside the next. */
             suspect = side == 0;
