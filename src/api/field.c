@@ -17,23 +17,22 @@ static bool refuse_unknown(const binder *b, const char *name) {
     return false;
 }
 
-/* What follows `prefix` in `name`, or NULL. Names are short, and a call to strcmp costs more. */
-static const char *after_prefix(const char *name, const char *prefix) {
-    for (; *prefix; prefix++, name++)
-        if (*name != *prefix)
-            return NULL;
-    return name;
+/* Names are short, so this loop is quicker than a call to strcmp. */
+static bool names_field(field_value *value, const field *f) {
+    size_t i = 0;
+    while (f->name[i] && value->name[i] == f->name[i])
+        i++;
+    if (f->name[i])
+        return false;
+    const char *rest = value->name + i;
+    value->names_tile = *rest && f->kind == FIELD_POINT && strcmp(rest, TILE_SUFFIX) == 0;
+    return !*rest || value->names_tile;
 }
 
 static bool bind_named(binder *b, field_value *value) {
     const field *f = b->fields;
-    for (; f->name; f++) {
-        const char *rest = after_prefix(value->name, f->name);
-        value->names_tile =
-            rest && *rest && f->kind == FIELD_POINT && strcmp(rest, TILE_SUFFIX) == 0;
-        if (rest && (!*rest || value->names_tile))
-            break;
-    }
+    while (f->name && !names_field(value, f))
+        f++;
     if (!f->name)
         return refuse_unknown(b, value->name);
     uint64_t bit = (uint64_t)1 << (f - b->fields);
