@@ -118,7 +118,7 @@ static bool rest(store *s, double seconds) {
 static void *keep(void *context) {
     store *s = context;
     double survey_due = 0, chores_due = 0;
-    for (bool following = false; rest(s, following ? 0 : ROUND_SECONDS);) {
+    for (bool following = store_is_shared(s); rest(s, following ? 0 : ROUND_SECONDS);) {
         following = store_is_shared(s) && follow(s, &survey_due);
         if (following && clock_seconds() < chores_due)
             continue;

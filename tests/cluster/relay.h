@@ -1,0 +1,20 @@
+/* Stands between a daemon and the test's PostgreSQL, and can cut one connection at its COMMIT. */
+#ifndef TESTS_RELAY_H
+#define TESTS_RELAY_H
+
+#include <stdatomic.h>
+
+typedef enum relay_fault {
+    RELAY_FAITHFUL,
+    RELAY_LOSE_COMMIT,
+    RELAY_LOSE_REPLY
+} relay_fault;
+
+/* Returns to RELAY_FAITHFUL once it has struck. */
+extern _Atomic relay_fault next_fault;
+
+/* Starts the relay, which lasts as long as the process, and returns `url` changed to go through it.
+ */
+const char *relay_start(const char *url);
+
+#endif

@@ -1,0 +1,23 @@
+# make test-cluster and make bench-cluster run on a throw-away PostgreSQL.
+
+CLUSTER_NEEDS := deb/postgresql:postgresql bin/haproxy:haproxy
+CLUSTER := $(BUILD)/tests/cluster
+CLUSTER_TESTS := $(BUILD)/tests/store/test_store $(CLUSTER)/test_cluster
+WITH_POSTGRES = $(TEST_ENV) bash tests/cluster/postgres.sh with
+
+.PHONY: test-cluster bench-cluster cluster-packages
+cluster-packages:
+	@$(PACKAGES) install bin/$(firstword $(CC)):build-essential $(NEEDS) $(TEST_NEEDS) $(CLUSTER_NEEDS)
+
+test-cluster: cluster-packages
+	@$(MAKE) $(PARALLEL) $(BUILD)/gridsweepd $(CLUSTER_TESTS)
+	@$(WITH_POSTGRES) sh -ec '$(CLUSTER_TESTS:%=%;)'
+
+bench-cluster: cluster-packages
+	@$(MAKE) $(PARALLEL) $(BUILD)/gridsweepd $(CLUSTER)/bench_cluster
+	@$(WITH_POSTGRES) $(CLUSTER)/bench_cluster
+
+$(CLUSTER)/test_cluster: $(CLUSTER)/test_cluster.o $(CLUSTER)/relay.o $(TEST_ARCHIVES)
+$(CLUSTER)/bench_cluster: $(call objects,tests/cluster/bench_cluster.c tests/bench/bench.c tests/bench/load.c) $(TEST_ARCHIVES)
+$(CLUSTER)/test_cluster $(CLUSTER)/bench_cluster:
+	@$(LINK) $^ $(TEST_LIBS) -o $@
