@@ -1,0 +1,18 @@
+/* All of libgridsweep. */
+#ifndef GRIDSWEEP_GRIDSWEEP_H
+#define GRIDSWEEP_GRIDSWEEP_H
+
+#include "base.h"
+#include "body.h"
+#include "edit.h"
+#include "ground.h"
+#include "intersect.h"
+#include "map.h"
+#include "move.h"
+#include "near.h"
+#include "path.h"
+#include "rays.h"
+#include "sight.h"
+#include "sweep.h"
+
+#endif
