@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+make test-viewer
+tests/web/node_modules/.bin/tsc --project tests/web
