@@ -2,7 +2,7 @@
 # apart from the folders that build programs of their own. ONLY='a b' selects by parts of paths.
 
 TEST_NEEDS := check:check
-TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/cluster/%,$(call sources,tests))
+TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/cluster/% tests/portability/%,$(call sources,tests))
 TEST_MAINS := $(foreach file,$(TEST_SOURCES),$(if $(findstring /test_,$(file)),$(file)))
 chosen = $(sort $(foreach part,$(or $(ONLY),/),$(foreach path,$(1),$(if $(findstring $(part),$(path)),$(path)))))
 TEST_RUNS := $(patsubst %.c,run/%,$(call chosen,$(TEST_MAINS)))

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The same answers from another compiler with no optimisation, on x86-64 without AVX, and on arm64.
+[ "$(uname -m)" = x86_64 ] || exit 0
+sh config/build/packages.sh install bin/clang:clang bin/qemu-aarch64:qemu-user \
+    bin/aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu deb/libc6-dev-arm64-cross:libc6-dev-arm64-cross
+
+jobs=-j$(nproc)
+make -s "$jobs" build/answers
+make -s "$jobs" BUILD=build/clang CC=clang CFLAGS=-O0 build/clang/answers
+# The daemon is compiled against this machine's headers of its libraries, and not linked.
+make -s "$jobs" BUILD=build/arm64 CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static \
+    CPPFLAGS="-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu" \
+    build/arm64/answers build/arm64/libservice.a build/arm64/src/daemon/main.o
+
+expected=$(build/answers)
+for program in build/clang/answers "qemu-x86_64 -cpu qemu64 build/answers" \
+    "qemu-aarch64 build/arm64/answers"; do
+    answers=$($program)
+    echo "$program: $answers, expected $expected"
+    [ "$answers" = "$expected" ]
+done

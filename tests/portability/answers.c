@@ -1,0 +1,103 @@
+/* Prints one hash of the answers to many seeded queries, every bit of every double included. It
+ * must be the same from every compiler and on every processor. */
+#include <gridsweep/gridsweep.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/grid.h"
+
+enum {
+    QUERIES = 400
+};
+
+static uint64_t hash;
+
+static void add(double value) {
+    rng mixer = {hash};
+    memcpy(&hash, &value, sizeof hash);
+    mixer.state ^= hash;
+    hash = rng_next(&mixer);
+}
+
+static void add_point(gs_point point) {
+    add(point.x);
+    add(point.y);
+}
+
+static void add_hit(gs_verdict verdict, const gs_hit *hit) {
+    add(verdict);
+    if (verdict != GS_BLOCKED)
+        return;
+    const double parts[] = {hit->t,      hit->distance, hit->normal.x, hit->normal.y,
+                            hit->tile.x, hit->tile.y,   hit->side};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        add(parts[i]);
+    add_point(hit->point);
+}
+
+static void add_movement(const gs_map *map, gs_search *search, gs_path_query query,
+                         gs_response response) {
+    gs_hit hit;
+    add_hit(gs_body_sweep(map, &query.body, query.from, query.to, &query.filter, &hit), &hit);
+    gs_moved moved = {0};
+    add(gs_move(map, &query.body, &(gs_motion){query.from, query.to, response, .skin = 0.3},
+                &query.filter, &moved));
+    add_point(moved.position);
+    for (size_t i = 0; i < moved.contact_count; i++)
+        add_hit(GS_BLOCKED, &moved.contacts[i]);
+    gs_path path = {0};
+    add(gs_path_find(search, map, NULL, &query, &path));
+    add(path.length);
+    for (size_t i = 0; i < path.count; i++)
+        add_point(path.points[i]);
+}
+
+static void add_sight(const gs_map *map, const gs_path_query *query) {
+    gs_viewer viewer = {query->from, 500, true, .heights = {.from = GS_ONE, .to = GS_ONE / 2}};
+    gs_hit hit;
+    add_hit(gs_los(map, query->from, query->to, &query->filter, &viewer.heights, &hit), &hit);
+    uint8_t bits[80 * 10] = {0};
+    add(gs_fov(map, &viewer, 1, &query->filter, NULL, &(gs_bitmap){bits, {0, 0, 80, 80}, {0}}));
+    for (size_t i = 0; i < sizeof bits; i++)
+        add(bits[i]);
+}
+
+int main(void) {
+    rng r = {1};
+    grid g = grid_random(&r, 80, 80, 0.02, 12);
+    g.def.tile_size = (gs_vec2){48, 31.7};
+    g.def.origin = (gs_vec2){-0.1, 7};
+    for (int i = 0; i < 80 * 80; i++)
+        g.heights[i] = rng_chance(&r, 0.03) ? rng_between(&r, 0, 3 * GS_ONE) : 0;
+    const gs_map *map = grid_to_map(&g);
+    hash = gs_map_checksum(map);
+    gs_search *search;
+    gs_body bodies[3] = {0};
+    if (gs_search_create(NULL, &search) || gs_body_box(map, (gs_vec2){40, 50}, &bodies[1]) ||
+        gs_body_circle(map, 21, &bodies[2]))
+        return 1;
+
+    static gs_vec2 ends[2 * QUERIES];
+    for (int i = 0; i < QUERIES; i++) {
+        gs_path_query query = {.body = bodies[i % 3], .filter.corners = i / 3 % 3, .nearest = true};
+        query.from = awkward_point(&r, &g, 0);
+        query.to = awkward_point(&r, &g, 1);
+        add_movement(map, search, query, i / 9 % 3);
+        add_sight(map, &query);
+        ends[2 * i] = gs_map_world(map, query.from);
+        ends[2 * i + 1] = gs_map_world(map, query.to);
+    }
+    static uint8_t verdicts[QUERIES];
+    static gs_hit hits[QUERIES];
+    add(gs_sweep_rays(map, &(gs_rays){ends, QUERIES, .encoding = GS_ENCODING_F64}, NULL, verdicts,
+                      hits));
+    for (int i = 0; i < QUERIES; i++)
+        add_hit(verdicts[i], &hits[i]);
+
+    printf("%016jx\n", (uintmax_t)hash);
+    gs_search_destroy(search);
+    gs_map_release(map);
+    grid_free(&g);
+    return 0;
+}
