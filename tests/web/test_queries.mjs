@@ -71,6 +71,11 @@ test("A is dragged, and the layer and corner rule change the answer", async (t) 
   await page.getByRole("combobox", { name: "Layer" }).selectOption("sight");
   await viewer.shows("#verdict", /Clear/);
 
+  await page.keyboard.down("Shift");
+  await viewer.pointAt([380, 420]);
+  await page.keyboard.up("Shift");
+  assert.deepEqual(await viewer.end("B"), [384, 416]);
+
   /* Through the diagonal join of tiles 4,8 and 5,7. */
   await page.getByRole("textbox", { name: "A", exact: true }).fill("288, 240");
   await page.getByRole("textbox", { name: "B", exact: true }).fill("352, 272");

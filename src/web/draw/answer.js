@@ -1,7 +1,7 @@
 /* The daemon's answer, over the map. */
 import { pair } from "../model/grid.js";
 import { bodyInUse } from "../model/settings.js";
-import { drawContact, drawHitTiles, drawNormal, drawTime } from "./hits.js";
+import { drawContact, drawHitTiles, drawNormal, drawTime, drawTimeBehind } from "./hits.js";
 import { PALETTE, faded } from "./palette.js";
 
 /** @typedef {import("./pen.js").Pen} Pen */
@@ -146,6 +146,7 @@ export function drawAnswer(pen, { asked, line, move, route, fov }) {
   if (hit) drawBody(pen, asked, hit.point, PALETTE.earliest, !move);
   if (route) drawRoute(pen, asked, route);
   if (hit) drawContact(pen, hit);
+  if (hit && move) drawTimeBehind(pen, hit);
+  else if (hit) drawTime(pen, hit, asked.from);
   if (move) drawMove(pen, asked, move);
-  if (hit) drawTime(pen, hit, asked.from);
 }

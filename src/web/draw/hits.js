@@ -101,22 +101,38 @@ export function drawContact(pen, hit) {
   drawNormal(pen, hit, PALETTE.earliest);
 }
 
-/** @param {Pen} pen
+/** @param {Hit} hit */
+const timeTag = (hit) => `t = ${hit.t.toFixed(3)} · ${hit.side}`;
+
+/** The time, past the normal's tip, on the side of it that the line does not come from.
+ * @param {Pen} pen
  * @param {Hit} hit
  * @param {Pair} from */
 export function drawTime(pen, hit, from) {
   const pixel = pen.camera.toScreen(hit.point);
   if (!pen.isOnCanvas(pixel)) return;
-  /* The label goes past the arrow's tip, on the side of it that the line does not come from. */
   const away = pair(
     (axis) => Math.sign(hit.normal[axis]) || (from[axis] < hit.point[axis] ? 1 : -1),
   );
   const reach = pair((axis) => hit.normal[axis] * (NORMAL_PIXELS + 2) || away[axis] * 10);
-  const words = `t = ${hit.t.toFixed(3)} · ${hit.side}`;
   pen.label(
-    words,
+    timeTag(hit),
     pair((axis) => pixel[axis] + reach[axis]),
     away,
     PALETTE.earliest,
   );
+}
+
+/** The time, behind the tile, where it hides nothing of a slide or a bounce.
+ * @param {Pen} pen
+ * @param {Hit} hit */
+export function drawTimeBehind(pen, hit) {
+  const place = pen.place([...hit.tile, 1, 1], LEAST_EARLIEST_PIXELS);
+  /** @type {Pair} */
+  const away = hit.side === "inside" ? [0, -1] : pair((axis) => -Math.sign(hit.normal[axis]));
+  const pixel = pair(
+    (axis) => place[axis] + (place[axis + 2] * (1 + away[axis])) / 2 + away[axis] * 6,
+  );
+  if (pen.isOnCanvas(pen.camera.toScreen(hit.point)))
+    pen.label(timeTag(hit), pixel, away, PALETTE.earliest);
 }
