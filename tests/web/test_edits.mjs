@@ -150,7 +150,7 @@ test("a dropped file opens with progress, and a bad one says why", async (t) => 
   ]);
 });
 
-test("a picked file never replaces a map", async (t) => {
+test("a picked file never replaces a map, and can be tried with other options", async (t) => {
   const daemon = await startDaemon(t);
   const original = await daemon.call("/demo");
   const viewer = await Viewer.open(t, daemon.url);
@@ -158,7 +158,6 @@ test("a picked file never replaces a map", async (t) => {
   await viewer.shows("#connection", /Live/);
   await page.getByLabel("Edit a copy").uncheck();
   await page.getByText("More options").click();
-  await page.getByLabel("Options for opened files").fill("tile_size=8,4");
   /** @param {string} name */
   const pick = (name) =>
     page
@@ -168,7 +167,11 @@ test("a picked file never replaces a map", async (t) => {
   await pick("demo.txt");
   await viewer.shows("#notice", /A map named demo exists/);
   assert.deepEqual(await daemon.call("/demo"), original);
+  await page.getByLabel("Options for opened files").fill("tile_size=8");
   await pick("fresh.txt");
+  await viewer.shows("#notice", /Cannot open fresh\.txt[^]*tile_size/);
+  await page.getByLabel("Options to try").fill("tile_size=8,4");
+  await viewer.click("Try again");
   await viewer.shows("#map-facts", /^2 × 2 tiles of 8 × 4/);
   assert.equal((await daemon.call("/fresh")).ttl, undefined);
 });

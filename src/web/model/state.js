@@ -11,6 +11,7 @@ import { DEFAULTS, EDIT_DEFAULTS } from "./settings.js";
  * @property {string} [text]
  * @property {number} [fraction] Of progress, if it is known.
  * @property {boolean} [offersToken]
+ * @property {() => void} [retry] Of an upload that other options might mend.
  */
 
 export const state = {

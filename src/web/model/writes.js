@@ -14,8 +14,9 @@ import { chunkAt } from "./terrain.js";
 let queue = [];
 
 /** @param {string} title
- * @param {unknown} error */
-function reportFailure(title, error) {
+ * @param {unknown} error
+ * @param {() => void} [retry] */
+function reportFailure(title, error, retry) {
   const { status, message } = asApiError(error);
   const needsToken = status === 401 || (status === 403 && message.includes("write token"));
   const text =
@@ -23,7 +24,9 @@ function reportFailure(title, error) {
     "files need the daemon's write token.";
   const refusal = { title: "You have read-only access", text, offersToken: true };
   update({
-    notice: needsToken ? { kind: "info", ...refusal } : { kind: "error", title, text: message },
+    notice: needsToken
+      ? { kind: "info", ...refusal }
+      : { kind: "error", title, text: message, retry },
   });
 }
 
@@ -119,13 +122,18 @@ export async function uploadMap(file) {
       file,
       showProgress,
     );
-    const text = [`${width} × ${height} tiles, read as ${format}.`, rule, ...warnings].join("\n");
+    const text = [`${width} × ${height} tiles, read as ${format}: ${rule}`, ...warnings].join("\n");
     update({ notice: { kind: "info", title: `Opened ${file.name}`, text } });
     openMap(name);
   } catch (error) {
     const failure = asApiError(error);
     if (failure.status === 412)
       failure.message = `A map named ${name} exists, and the viewer never replaces one.`;
-    reportFailure(`Cannot open ${file.name}`, failure);
+    const isAboutContent = failure.status === 400 || failure.status === 422;
+    reportFailure(
+      `Cannot open ${file.name}`,
+      failure,
+      isAboutContent ? () => uploadMap(file) : undefined,
+    );
   }
 }

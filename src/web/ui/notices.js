@@ -18,6 +18,7 @@ function showNotice() {
   setText("notice-title", notice.title);
   setText("notice-text", notice.text ?? "");
   byId("notice-token").hidden = !notice.offersToken;
+  byId("retry").hidden = !notice.retry;
   const bar = element("progress", HTMLProgressElement);
   bar.hidden = notice.kind !== "progress";
   if (notice.fraction === undefined) bar.removeAttribute("value");
@@ -29,4 +30,8 @@ function showNotice() {
 export function bindNotices() {
   watch(["notice"], showNotice);
   onClick("notice-close", dismiss);
+  byId("retry").addEventListener("submit", (event) => {
+    event.preventDefault();
+    state.notice?.retry?.();
+  });
 }
