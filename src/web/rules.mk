@@ -6,8 +6,8 @@ WEB_TABLE := $(BUILD)/generated/web_files.inc
 GENERATED += $(WEB_TABLE)
 
 # A folder's time changes when a file leaves it.
-$(WEB_TABLE): src/web/embed.sh $(WEB_FILES) $(sort $(dir $(WEB_FILES)))
+$(WEB_TABLE): config/build/embed.sh $(WEB_FILES) $(sort $(dir $(WEB_FILES)))
 	@mkdir -p $(@D) && echo "EMBED src/web"
-	@sh src/web/embed.sh src/web $(WEB_FILES:src/web/%=%) > $@
+	@sh config/build/embed.sh src/web $(WEB_FILES:src/web/%=%) > $@
 
 $(BUILD)/src/api/routes/viewer.o: $(WEB_TABLE)

@@ -9,7 +9,7 @@ try {
     edits: [{ op: "place", id: "barracks", rect: [5, 4, 2, 2] }],
   });
   const page = await browser.newPage({ viewport: { width: 1200, height: 680 } });
-  await page.goto(`${daemon.url}#map=demo&query=path&from=500,200&to=985,385`);
+  await page.goto(`${daemon.url}#map=demo&query=path&from=500,200&to=1024,352`);
   await page.getByText("Path found").waitFor();
   await page.waitForTimeout(1000);
   /* The first request on a map also builds its tables. */
