@@ -4,6 +4,7 @@
 #include "api/errors.h"
 #include "api/query.h"
 #include "api/router.h"
+#include "support/clock.h"
 #include "support/limits.h"
 #include "support/number.h"
 
@@ -29,6 +30,7 @@ static void count_in_flight(exchange *x, size_t bytes) {
 }
 
 static bool refuse_for_room(exchange *x) {
+    x->service->found_no_room_at = clock_seconds();
     problem_set(&x->problem, PROBLEM_OVERLOADED,
                 "too many bytes are in flight; try again shortly, or with less at a time");
     return api_refuse(x);

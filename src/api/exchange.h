@@ -25,6 +25,7 @@ typedef struct service {
     const struct access_rules *access; /* NULL lets everyone in */
     struct metrics *metrics;           /* NULL without a transport */
     size_t most_in_flight;             /* 0 for no limit */
+    _Atomic double found_no_room_at;   /* when that limit last refused a request; 0 for never */
     atomic_size_t in_flight;           /* bytes of large bodies and replies */
 } service;
 

@@ -42,6 +42,8 @@ static int check_and_serve(const options *o) {
     int status = EXIT_SUCCESS;
     if (!setup_prepare(&settings, o, &p))
         status = fail(&p, EXIT_USAGE);
+    else if (!setup_check_folders(&settings, &p))
+        status = fail(&p, o->command == COMMAND_CHECK_CONFIG ? EXIT_USAGE : EXIT_FAILURE);
     else if (o->command == COMMAND_CHECK_CONFIG)
         puts("The settings are valid.");
     else if (!serve(&settings))

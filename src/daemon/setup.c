@@ -91,9 +91,13 @@ static bool prepare_access(setup *s, problem *p) {
 
 static bool check_storage(setup *s, problem *p) {
     const options *o = s->options;
-    if (o->data_dir && o->database)
-        return REFUSE(s, database, p,
-                      "set either --database or --data-dir; --copy-to-database moves maps over");
+    return !o->data_dir || !o->database ||
+           REFUSE(s, database, p,
+                  "set either --database or --data-dir; --copy-to-database moves maps over");
+}
+
+bool setup_check_folders(const setup *s, problem *p) {
+    const options *o = s->options;
     struct stat file;
     if (o->data_dir && stat(o->data_dir, &file) == 0 && !S_ISDIR(file.st_mode))
         return REFUSE(s, data_dir, p, "cannot use %s: it is not a folder", o->data_dir);

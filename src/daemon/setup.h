@@ -20,6 +20,8 @@ typedef struct setup {
 
 /* Each problem names the setting at fault. Call setup_free whatever the result. */
 bool setup_prepare(setup *s, const options *o, problem *p);
+/* Apart from the rest, as a folder that is missing now may be mounted by the next try. */
+bool setup_check_folders(const setup *s, problem *p);
 void setup_free(setup *s);
 
 /* These may be repeated while the daemon serves. A failure keeps what was there. */

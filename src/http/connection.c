@@ -82,7 +82,22 @@ static bool has_unread_bytes(const connection *c) {
     return ioctl(c->socket, FIONREAD, &count) == 0 && count > 0;
 }
 
-static void judge(connection *c, site *s, double now, bool crowded) {
+static bool is_recent(double then, double now) {
+    return then > 0 && now - then < 2 * CROWDED_SECONDS;
+}
+
+/* Whether `c` holds something that is running short. That begins before a limit is reached, so that
+ * others seldom meet it. */
+static bool is_in_the_way(const connection *c, const site *s, double now) {
+    const service *shared = s->service;
+    size_t held = c->exchange ? c->exchange->in_flight : 0;
+    return s->connections > s->config.most_connections / 4 * 3 ||
+           is_recent(s->refused_last_at, now) ||
+           (held && (shared->in_flight - held > shared->most_in_flight / 2 ||
+                     is_recent(shared->found_no_room_at, now)));
+}
+
+static void judge(connection *c, site *s, double now) {
     double age = now - c->since, clients_share = age - c->worked;
     if (c->hung_up && c->phase != PHASE_SENDING && !has_unread_bytes(c)) {
         cut(c);
@@ -93,18 +108,10 @@ static void judge(connection *c, site *s, double now, bool crowded) {
                (c->worked == 0 || clients_share > CROWDED_SECONDS)) {
         /* A reply that the daemon itself made late still gets a moment to leave. */
         drop(c, s, DROP_TIMEOUT);
-    } else if (crowded &&
-               clients_share > CROWDED_SECONDS + (double)c->bytes / CROWDED_BYTES_A_SECOND) {
+    } else if (clients_share > CROWDED_SECONDS + (double)c->bytes / CROWDED_BYTES_A_SECOND &&
+               is_in_the_way(c, s, now)) {
         drop(c, s, DROP_SLOW);
     }
-}
-
-/* Slow clients are shed before a limit is reached, so that others seldom meet it. */
-static bool is_crowded(const site *s, double now) {
-    const service *shared = s->service;
-    return s->connections > s->config.most_connections / 4 * 3 ||
-           shared->in_flight > shared->most_in_flight / 2 ||
-           now - s->refused_last_at < 2 * CROWDED_SECONDS;
 }
 
 static void note_hang_ups(connection_set *set) {
@@ -117,10 +124,9 @@ static void note_hang_ups(connection_set *set) {
 }
 
 void connections_patrol(connection_set *set, site *s, double now) {
-    bool crowded = is_crowded(s, now);
     for (connection *c = LIST_FIRST(&set->all); c; c = LIST_NEXT(c, link))
         if (!c->cut && c->phase != PHASE_WORKING)
-            judge(c, s, now, crowded);
+            judge(c, s, now);
     /* Last, so that the library has a round to finish what such a client had sent. */
     note_hang_ups(set);
 }

@@ -24,9 +24,10 @@ typedef struct connection {
     LIST_ENTRY(connection) link;
     int socket;
     phase phase;
-    double since;  /* the start of the request or of the wait for one */
-    double worked; /* seconds of that spent with workers */
-    size_t bytes;  /* of the body so far and the reply */
+    double since;             /* the start of the request or of the wait for one */
+    double worked;            /* seconds of that spent with workers */
+    size_t bytes;             /* of the body so far and the reply */
+    const exchange *exchange; /* NULL between requests */
     bool surplus, hung_up, cut;
 } connection;
 
@@ -42,7 +43,8 @@ void connections_free(connection_set *set);
 connection *connection_add(connection_set *set, int socket, bool surplus);
 void connection_remove(connection *c);
 
-static inline void connection_restart(connection *c, phase next, double now) {
+static inline void connection_restart(connection *c, phase next, const exchange *x, double now) {
+    c->exchange = x;
     c->phase = next;
     c->since = now;
     c->worked = 0;

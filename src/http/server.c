@@ -145,7 +145,7 @@ server *server_start(service *shared, listener *l, const server_config *config) 
         listener_close(l);
         return NULL;
     }
-    *s = (server){.site = {shared, *config, .refused_last_at = -SECONDS_BETWEEN_WARNINGS},
+    *s = (server){.site = {.service = shared, .config = *config},
                   .listener = *l,
                   .stop_event = eventfd(0, EFD_CLOEXEC),
                   .spare = eventfd(0, EFD_CLOEXEC)};

@@ -13,7 +13,7 @@ typedef struct site {
     server_config config;
     workers *lanes[LANE_COUNT];     /* none for LANE_CONNECTION */
     atomic_size_t connections;      /* accepted and not yet closed */
-    _Atomic double refused_last_at; /* when a connection last found no room */
+    _Atomic double refused_last_at; /* when a connection last found no room; 0 for never */
     atomic_bool closing;            /* queued requests are refused rather than run */
 } site;
 

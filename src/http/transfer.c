@@ -66,7 +66,7 @@ void *transfer_begin(void *context, const char *target, struct MHD_Connection *l
     t->exchange.request.target = memcpy(t->target, target, size);
     t->logged_path = memcpy(t->target + size, target, logged);
     t->logged_path[logged] = '\0';
-    connection_restart(c, PHASE_RECEIVING, clock_seconds());
+    connection_restart(c, PHASE_RECEIVING, &t->exchange, clock_seconds());
     l->requests++;
     return t;
 }
@@ -100,7 +100,7 @@ void transfer_end(void *context, struct MHD_Connection *link, void **state,
     metrics_count_request(l->site->service->metrics, l->number, &t->exchange, seconds);
     if (l->site->config.access_log)
         log_request(t, seconds);
-    connection_restart(t->connection, PHASE_IDLE, now);
+    connection_restart(t->connection, PHASE_IDLE, NULL, now);
     exchange_free(&t->exchange);
     free(t);
     *state = NULL;

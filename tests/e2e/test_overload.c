@@ -206,6 +206,20 @@ START_TEST(bytes_in_flight_are_bounded_and_hoarders_are_shed) {
 }
 END_TEST
 
+START_TEST(a_slow_upload_in_nobodys_way_is_served) {
+    SERVE("--max-in-flight", "512K");
+    char *rows = open_rows(700);
+    client c =
+        having_sent(text_of(HEAD("PUT /v1/maps/m") "Content-Length: %zu\r\n\r\n", strlen(rows)));
+    ck_assert(!is_closed_within(&c, 2800));
+    ck_assert(client_write(&c, rows, strlen(rows)));
+    ck_assert_int_eq(client_read(&c, true), 201);
+    client_close(&c);
+    free(rows);
+    stop();
+}
+END_TEST
+
 /* Each request waits for a version that never comes, and there are more of them than workers. */
 START_TEST(a_queue_is_bounded_in_length_and_time) {
     static client clients[80];
@@ -266,6 +280,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, connections_past_the_limit_get_503);
     tcase_add_test(tests, running_out_of_descriptors_harms_no_open_connection);
     tcase_add_test(tests, bytes_in_flight_are_bounded_and_hoarders_are_shed);
+    tcase_add_test(tests, a_slow_upload_in_nobodys_way_is_served);
     tcase_add_test(tests, a_queue_is_bounded_in_length_and_time);
     tcase_add_test(tests, pipelining_starves_nobody);
 }
