@@ -12,6 +12,7 @@
 #include "near.h"
 #include "path.h"
 #include "rays.h"
+#include "sharing.h"
 #include "sight.h"
 #include "sweep.h"
 

@@ -41,6 +41,23 @@ GS_API gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles,
                                const int32_t *heights, const gs_allocator *allocator,
                                const gs_map **map);
 
+#define GS_BAND_ROWS 64
+
+/* Gives a map's content a band at a time, so that it need not all be in memory. Each function is
+ * asked for `rows` whole rows from row `y` on, at most GS_BAND_ROWS, from the top down: first all
+ * the tiles, then all the heights. It returns them, or NULL to fail with GS_ERROR_ARGUMENT. A null
+ * function means all open, or flat. */
+typedef struct gs_map_source {
+    const gs_layers *(*tiles)(void *context, int32_t y, int32_t rows);
+    const int32_t *(*heights)(void *context, int32_t y, int32_t rows);
+    void *context;
+    uint64_t reserved[2];
+} gs_map_source;
+
+/* As gs_map_create. */
+GS_API gs_status gs_map_create_from(const gs_map_def *def, const gs_map_source *source,
+                                    const gs_allocator *allocator, const gs_map **map);
+
 /* Takes another reference and returns `map`. As maps never change, this is also how to clone. */
 GS_API const gs_map *gs_map_retain(const gs_map *map);
 /* Gives one reference up. NULL is allowed. */

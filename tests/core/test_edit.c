@@ -1,7 +1,9 @@
 /* Edits against a plain model, and against a map built afresh. */
 #include <gridsweep/edit.h>
 #include <gridsweep/rays.h>
+#include <gridsweep/sharing.h>
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/map/skip.h"
@@ -250,7 +252,66 @@ START_TEST(an_edit_copies_only_what_is_near) {
 }
 END_TEST
 
+START_TEST(maps_created_apart_can_share) {
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    rng r = {7};
+    grid g = grid_random(&r, 400, 400, 0.01, 0);
+    gs_sharing *sharing;
+    ck_assert_int_eq(gs_sharing_create(&counter.allocator, &sharing), GS_OK);
+    const gs_map *maps[2];
+    size_t bytes[2];
+    for (int i = 0; i < 2; i++) {
+        const gs_map *apart;
+        g.tiles[5] = (gs_layers)i;
+        gs_map_create(&g.def, g.tiles, NULL, &counter.allocator, &apart);
+        for (size_t attempt = 1;
+             counter.countdown = attempt, gs_sharing_add(sharing, apart, &maps[i]) != GS_OK;
+             attempt++)
+            ck_assert(counter.countdown == 0);
+        counter.countdown = 0;
+        ck_assert(gs_map_checksum(maps[i]) == gs_map_checksum(apart));
+        gs_map_release(apart);
+        bytes[i] = counter.bytes;
+    }
+    ck_assert_uint_lt(bytes[1] - bytes[0], bytes[0] / 20);
+    gs_sharing_destroy(sharing);
+    gs_map_release(maps[0]);
+    check_derived_data(maps[1], &g);
+    gs_map_release(maps[1]);
+    ck_assert_uint_eq(counter.bytes, 0);
+    grid_free(&g);
+}
+END_TEST
+
+START_TEST(crowding_follows_the_fullest_block_up_to_its_limit) {
+    static gs_edit edits[GS_MAX_OBSTACLES_NEARBY + 1];
+    static char names[GS_MAX_OBSTACLES_NEARBY + 1][8];
+    for (int i = 0; i <= GS_MAX_OBSTACLES_NEARBY; i++) {
+        snprintf(names[i], sizeof names[i], "%d", i);
+        edits[i] = (gs_edit){.op = GS_EDIT_PLACE, .rect = {63, 0, 1 + (i < 5), 1}, .id = names[i]};
+    }
+    grid g = grid_new(70, 1);
+    const gs_map *map = grid_to_map(&g), *nine, *seven;
+    size_t failed;
+    gs_map_edit(map, edits, 9, &nine, NULL);
+    gs_map_edit(nine, (gs_edit[]){{GS_EDIT_REMOVE, .id = "0"}, {GS_EDIT_REMOVE, .id = "8"}}, 2,
+                &seven, NULL);
+    ck_assert(gs_map_obstacle_crowding(map) == 0 && gs_map_obstacle_crowding(nine) == 8 &&
+              gs_map_obstacle_crowding(seven) == 4);
+    ck_assert_int_eq(gs_map_edit(map, edits, GS_MAX_OBSTACLES_NEARBY + 1, &nine, &failed),
+                     GS_ERROR_OBSTACLE_LIMIT);
+    ck_assert_uint_eq(failed, GS_MAX_OBSTACLES_NEARBY);
+    gs_map_release(map);
+    gs_map_release(nine);
+    gs_map_release(seven);
+    grid_free(&g);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, maps_created_apart_can_share);
+    tcase_add_test(tests, crowding_follows_the_fullest_block_up_to_its_limit);
     tcase_add_loop_test(tests, an_edited_map_is_like_one_built_afresh, 0, 4);
     tcase_add_test(tests, a_bad_edit_is_named_by_its_index);
     tcase_add_test(tests, each_allocation_may_fail);

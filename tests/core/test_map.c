@@ -42,7 +42,11 @@ START_TEST(tiles_and_heights_read_back) {
         g.def.layer_names[i] = names[i];
     }
     for (int i = 0; i < 131 * 67; i++) {
-        g.tiles[i] = (gs_layers)rng_next(&r);
+        /* Layers are alike in the first band of rows, in two groups, and part ways in the second.
+         */
+        g.tiles[i] =
+            (gs_layers)(i < 131 * 64 ? 0x0ff0 * rng_between(&r, 0, 1) ^ 0xf00f * (i % 3 == 0)
+                                     : rng_between(&r, 0, UINT16_MAX));
         g.heights[i] = rng_between(&r, -99999, 99999);
         blocked += g.tiles[i] >> 15;
     }

@@ -6,6 +6,8 @@
 #include "core/map/skip.h"
 #include "core/map/write.h"
 
+_Static_assert(GS_BAND_ROWS == GS_PAGE_SIDE, "a band is one row of pages");
+
 static gs_map_def with_defaults(const gs_map_def *given) {
     gs_map_def def = *given;
     if (def.tile_size.x == 0 && def.tile_size.y == 0)
@@ -86,18 +88,19 @@ static bool start_open(gs_map *map, gs_layer *layer) {
     return true;
 }
 
-static bool build_layer(gs_map *map, int index, const gs_layers *tiles) {
+static gs_rect band_at(const gs_map *map, int32_t y) {
+    return (gs_rect){0, y, map->def.width, gs_min(GS_BAND_ROWS, map->def.height - y)};
+}
+
+static bool write_band(gs_map *map, int index, gs_rect band, const gs_layers *tiles) {
     gs_layer *layer = &map->layers[index];
-    if (!start_open(map, layer))
-        return false;
-    for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);) {
+    for (gs_parts p = gs_parts_of(band); gs_parts_next(&p);) {
         gs_page_bits bits = {0};
         memset(bits.rows, 0xff, sizeof bits.rows);
         for (int32_t y = 0; y < p.part.height; y++) {
-            int32_t first = (p.part.y + y) * map->def.width + p.part.x;
             uint64_t word = 0;
             for (int32_t x = 0; tiles && x < p.part.width; x++)
-                word |= (uint64_t)(tiles[first + x] >> index & 1) << x;
+                word |= (uint64_t)(tiles[y * band.width + p.part.x + x] >> index & 1) << x;
             bits.terrain[y] = word;
             bits.rows[y] = word | ~gs_span_bits(0, p.part.width);
         }
@@ -106,44 +109,71 @@ static bool build_layer(gs_map *map, int index, const gs_layers *tiles) {
         int32_t overhang = GS_PAGE_TILES - p.part.width * p.part.height;
         layer->blocked_count -= overhang;
     }
-    return gs_skip_build(map, layer);
+    return true;
 }
 
-/* The first layer that has the same tiles as layer `index`, which may be itself. */
-static int first_alike(const gs_map *map, int index, const gs_layers *tiles) {
-    gs_layers differing = 0;
-    int32_t count = tiles && index > 0 ? map->def.width * map->def.height : 0;
-    for (int32_t i = 0; i < count; i++)
-        differing |= (gs_layers)(tiles[i] ^ -(tiles[i] >> index & 1));
-    return __builtin_ctz(~(unsigned)differing);
+/* A layer is only built once it differs from all earlier ones; until then it follows the first that
+ * it is like, its leader. This starts the layers that `tiles` sets apart. */
+static void split_layers(gs_map *map, int *leaders, const gs_layers *tiles, int32_t count) {
+    for (int layer = map->def.layer_count - 1; layer > 0; layer--) {
+        gs_layers differing = 0;
+        for (int32_t i = 0; leaders[layer] != layer && i < count; i++)
+            differing |= (gs_layers)(tiles[i] ^ -(tiles[i] >> layer & 1));
+        int old = leaders[layer], leader = old;
+        while (leaders[leader] != old || differing >> leader & 1)
+            leader++;
+        leaders[layer] = leader;
+        if (leader == layer && old != layer)
+            gs_layer_share(map, layer, old);
+    }
 }
 
-static gs_status build_heights(gs_map *map, const int32_t *heights) {
-    int32_t width = map->def.width;
-    for (int32_t i = 0; i < width * map->def.height; i++)
-        if (!gs_steps_in_range(heights[i]))
-            return GS_ERROR_COORDINATE;
-    for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);)
-        for (int32_t y = p.part.y; y < p.part.y + p.part.height; y++)
-            if (!gs_write_heights(map, p.part.x, y, &heights[y * width + p.part.x], p.part.width))
+static gs_status build_layers(gs_map *map, const gs_map_source *source) {
+    int leaders[GS_MAX_LAYERS] = {0};
+    if (!start_open(map, &map->layers[0]))
+        return GS_ERROR_MEMORY;
+    for (int32_t y = 0; y < map->def.height; y += GS_BAND_ROWS) {
+        gs_rect band = band_at(map, y);
+        const gs_layers *tiles =
+            source->tiles ? source->tiles(source->context, y, band.height) : NULL;
+        if (tiles)
+            split_layers(map, leaders, tiles, band.width * band.height);
+        else if (source->tiles)
+            return GS_ERROR_ARGUMENT;
+        for (int layer = 0; layer < map->def.layer_count; layer++)
+            if (leaders[layer] == layer && !write_band(map, layer, band, tiles))
                 return GS_ERROR_MEMORY;
+    }
+    for (int layer = 0; layer < map->def.layer_count; layer++) {
+        if (leaders[layer] != layer)
+            gs_layer_share(map, layer, leaders[layer]);
+        else if (!gs_skip_build(map, &map->layers[layer]))
+            return GS_ERROR_MEMORY;
+    }
     return GS_OK;
 }
 
-static gs_status build(gs_map *map, const gs_layers *tiles, const int32_t *heights) {
-    for (int i = 0; i < map->def.layer_count; i++) {
-        int alike = first_alike(map, i, tiles);
-        if (alike < i)
-            gs_layer_share(map, i, alike);
-        else if (!build_layer(map, i, tiles))
-            return GS_ERROR_MEMORY;
+static gs_status build_heights(gs_map *map, const gs_map_source *source) {
+    for (int32_t top = 0; source->heights && top < map->def.height; top += GS_BAND_ROWS) {
+        gs_rect band = band_at(map, top);
+        const int32_t *heights = source->heights(source->context, top, band.height);
+        if (!heights)
+            return GS_ERROR_ARGUMENT;
+        for (int32_t i = 0; i < band.width * band.height; i++)
+            if (!gs_steps_in_range(heights[i]))
+                return GS_ERROR_COORDINATE;
+        for (gs_parts p = gs_parts_of(band); gs_parts_next(&p);)
+            for (int32_t y = 0; y < band.height; y++)
+                if (!gs_write_heights(map, p.part.x, top + y, &heights[y * band.width + p.part.x],
+                                      p.part.width))
+                    return GS_ERROR_MEMORY;
     }
-    return heights ? build_heights(map, heights) : GS_OK;
+    return GS_OK;
 }
 
-gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles, const int32_t *heights,
-                        const gs_allocator *allocator, const gs_map **map) {
-    if (!def || !map)
+gs_status gs_map_create_from(const gs_map_def *def, const gs_map_source *source,
+                             const gs_allocator *allocator, const gs_map **map) {
+    if (!def || !source || !map)
         return GS_ERROR_ARGUMENT;
     gs_status status = gs_map_def_check(def);
     if (status != GS_OK)
@@ -157,10 +187,37 @@ gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles, const int
         built->allocator = *allocator;
     set_shape(built, def);
 
-    status = build(built, tiles, heights);
+    status = build_layers(built, source);
+    if (status == GS_OK)
+        status = build_heights(built, source);
     if (status == GS_OK)
         *map = built;
     else
         gs_map_release(built);
     return status;
+}
+
+typedef struct arrays {
+    const gs_layers *tiles;
+    const int32_t *heights;
+    int32_t width;
+} arrays;
+
+static const gs_layers *tiles_of(void *context, int32_t y, int32_t rows) {
+    (void)rows;
+    const arrays *whole = context;
+    return &whole->tiles[y * whole->width];
+}
+
+static const int32_t *heights_of(void *context, int32_t y, int32_t rows) {
+    (void)rows;
+    const arrays *whole = context;
+    return &whole->heights[y * whole->width];
+}
+
+gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles, const int32_t *heights,
+                        const gs_allocator *allocator, const gs_map **map) {
+    arrays whole = {tiles, heights, def ? def->width : 0};
+    gs_map_source source = {tiles ? tiles_of : NULL, heights ? heights_of : NULL, &whole, {0}};
+    return gs_map_create_from(def, &source, allocator, map);
 }

@@ -39,6 +39,7 @@ struct gs_map {
 
     gs_plane obstacles_by_place, obstacles_by_id; /* see obstacles.h */
     size_t obstacle_count;
+    uint16_t crowded_blocks[14]; /* [n]: how many have at least 2^n obstacles */
     uint64_t obstacle_hash;
 
     uint64_t shape_hash;

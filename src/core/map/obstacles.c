@@ -57,8 +57,15 @@ typedef gs_status list_change(gs_map *, gs_plane *, gs_tile, const gs_obstacle *
 
 static gs_status change_indexes(gs_map *map, const gs_obstacle *obstacle, list_change *change) {
     gs_status status = change(map, &map->obstacles_by_id, bucket_of(obstacle->id), obstacle);
-    for (gs_parts p = gs_parts_of(obstacle->rect); status == GS_OK && gs_parts_next(&p);)
+    for (gs_parts p = gs_parts_of(obstacle->rect); status == GS_OK && gs_parts_next(&p);) {
+        size_t before = gs_obstacles_in(&map->obstacles_by_place, p.column, p.row).count;
         status = change(map, &map->obstacles_by_place, (gs_tile){p.column, p.row}, obstacle);
+        size_t after = gs_obstacles_in(&map->obstacles_by_place, p.column, p.row).count;
+        if (after > before && !(after & before))
+            map->crowded_blocks[__builtin_ctzll(after)]++;
+        else if (after < before && !(after & before))
+            map->crowded_blocks[__builtin_ctzll(before)]--;
+    }
     return status;
 }
 
@@ -78,6 +85,13 @@ gs_status gs_obstacles_remove(gs_map *map, const gs_obstacle *obstacle) {
 
 size_t gs_map_obstacle_count(const gs_map *map) {
     return map ? map->obstacle_count : 0;
+}
+
+size_t gs_map_obstacle_crowding(const gs_map *map) {
+    size_t most = 0;
+    for (int n = 0; map && most < GS_MAX_OBSTACLES_NEARBY && map->crowded_blocks[n]; n++)
+        most = (size_t)1 << n;
+    return most;
 }
 
 const gs_obstacle *gs_map_find_obstacle(const gs_map *map, const char *id) {

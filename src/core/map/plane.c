@@ -80,6 +80,14 @@ static void **unshared_row(gs_plane *plane, const gs_allocator *allocator, int32
     return pages;
 }
 
+const void *gs_page_retain(const void *page) {
+    return node_retain(page);
+}
+
+void gs_page_release(const void *page, const gs_allocator *allocator) {
+    node_release((void *)page, DEPTH_PAGE, allocator);
+}
+
 gs_plane gs_plane_share(const gs_plane *plane) {
     node_retain(plane->rows);
     return *plane;

@@ -38,6 +38,10 @@ void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t col
 bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                   const void *page);
 
+/* For a holder of a page that is no plane. Both allow NULL. */
+const void *gs_page_retain(const void *page);
+void gs_page_release(const void *page, const gs_allocator *allocator);
+
 /* In bytes; 0 for NULL. */
 size_t gs_page_size(const void *page);
 
