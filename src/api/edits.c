@@ -53,7 +53,8 @@ static uint64_t work_on(const edit_list *list, gs_rect rect) {
     uint64_t width = (uint64_t)rect.width, height = (uint64_t)rect.height;
     uint64_t nearby =
         list->obstacles < GS_MAX_OBSTACLES_NEARBY ? list->obstacles : GS_MAX_OBSTACLES_NEARBY;
-    return width * height + (width / 64 + 1) * (height / 64 + 1) * (256 + nearby);
+    uint64_t layers = (uint64_t)gs_map_describe(list->exchange->snapshot.map)->layer_count;
+    return layers * (width * height + (width / 64 + 1) * (height / 64 + 1) * (256 + nearby));
 }
 
 /* Moving or removing an obstacle also rewrites where it was: on the map, or earlier in the list. */
@@ -139,13 +140,30 @@ static bool read_and_write(edit_list *list, const cJSON *items) {
     return false;
 }
 
-bool edits_apply(exchange *x, const cJSON *list) {
-    if (!exchange_on_lane(x, LANE_WORK))
-        return false;
+static bool try_edits(exchange *x, const cJSON *list) {
     buffer empty = {.allocator = &x->service->memory->requests};
     edit_list edits = {x, empty, empty, .obstacles = gs_map_obstacle_count(x->snapshot.map)};
     bool applied = read_and_write(&edits, list);
     buffer_free(&edits.edits);
     buffer_free(&edits.sources);
     return applied;
+}
+
+/* Whether there is a newer version than the pinned one, which then takes its place. */
+static bool pin_newer(exchange *x) {
+    snapshot latest;
+    if (!store_pin_latest(x->service->store, x->map_name, &latest, &(problem){0}))
+        return false;
+    bool newer = latest.version != x->snapshot.version;
+    snapshot_release(&x->snapshot);
+    x->snapshot = latest;
+    return newer;
+}
+
+bool edits_apply(exchange *x, const cJSON *list) {
+    if (!exchange_on_lane(x, LANE_WORK))
+        return false;
+    /* Another daemon may just have replaced the map by one that the edits do fit. */
+    return try_edits(x, list) ||
+           (x->problem.code == PROBLEM_INVALID_FIELD && pin_newer(x) && try_edits(x, list));
 }

@@ -2,6 +2,8 @@
 #ifndef STORE_CATALOG_H
 #define STORE_CATALOG_H
 
+#include <gridsweep/sharing.h>
+
 #include "store/store.h"
 #include "support/combiner.h"
 
@@ -20,12 +22,14 @@ typedef struct slot {
     map_state state;
     double last_used;
     size_t users;
+    uint64_t last_survey; /* the keeper's: the number of the last that listed the name */
     combiner tasks;
 } slot;
 
 struct store {
     budget *memory;
     storage *database;
+    gs_sharing *sharing; /* while the maps are first loaded, so that clones share memory again */
 
     pthread_mutex_t mutex;
     pthread_cond_t published;
@@ -40,7 +44,7 @@ struct store {
     pthread_t keeper;
     pthread_cond_t closing_changed;
     bool keeper_started, closing;
-    uint64_t ceiling; /* the keeper's own */
+    uint64_t ceiling, surveys; /* the keeper's own */
 };
 
 static inline bool store_is_shared(const store *s) {

@@ -28,6 +28,7 @@ typedef struct group {
     problem unavailable; /* why the stored map is not in memory, or the storage not at hand */
     bool storage_failed;
     uint64_t retired; /* the last version of a stored map that the group has ended */
+    uint64_t ceiling; /* of the versions that other daemons' maps of this name may have */
     bool needs_snapshot;
 } group;
 
@@ -61,12 +62,13 @@ static void open_session(group *g) {
         return;
 
     bool level = !store_is_shared(s) && now->map && !g->state.doubtful;
-    storage_head head;
+    storage_head head = {0};
     g->session.name = g->slot->name;
     g->in_session =
         s->database->begin(s->database, &g->session, writes, level ? NULL : &head, &g->unavailable);
     bool loaded = g->in_session &&
                   (level || load_state(s, &g->session, &head, wanted, &g->state, &g->unavailable));
+    g->ceiling = head.ceiling;
     g->storage_failed = !loaded && g->unavailable.code != PROBLEM_DAMAGED_MAP &&
                         g->unavailable.code != PROBLEM_OUT_OF_MEMORY;
 }
@@ -90,9 +92,10 @@ static bool apply_put(group *g, map_write *w, problem *p) {
     w->outcome = g->state.current.version ? WRITE_CHANGED : WRITE_CREATED;
     retire(g);
     pthread_mutex_lock(&s->mutex);
-    if (w->outcome == WRITE_CREATED && s->floor > g->state.last_version)
-        g->state.last_version = s->floor;
+    uint64_t floor = s->floor > g->ceiling ? s->floor : g->ceiling;
     pthread_mutex_unlock(&s->mutex);
+    if (w->outcome == WRITE_CREATED && floor > g->state.last_version)
+        g->state.last_version = floor;
     g->state.current = (snapshot){.version = ++g->state.last_version,
                                   .checksum = gs_map_checksum(w->map),
                                   .map = gs_map_retain(w->map),
@@ -216,8 +219,12 @@ static bool commit(group *g, problem *p) {
     storage_change change = {.head.version = g->retired};
     if (state->current.durable) {
         encode_records(g, &list);
-        change.head = (storage_head){true, state->current.version, state->current.checksum,
-                                     state->snapshot_version, state->file_checksum};
+        change.head = (storage_head){true,
+                                     state->current.version,
+                                     state->current.checksum,
+                                     state->snapshot_version,
+                                     state->file_checksum,
+                                     0};
     }
     bool stored = record_list_attach(&list, &change, p) &&
                   database->commit(database, &g->session, &change, p);

@@ -23,10 +23,13 @@ typedef enum source {
 static bool agree(store *s, slot *entry, const storage_head *head, source from) {
     pthread_mutex_lock(&s->mutex);
     map_state *state = &entry->state;
+    entry->last_survey = s->surveys;
     if (entry->users == 1 && !state->current.map && head->version > state->last_version)
         *state = load_state_of_head(head);
     const snapshot *now = &state->current;
-    bool level = head->exists ? now->durable && now->version == head->version : !now->durable;
+    bool level = head->exists ? now->durable && now->version == head->version &&
+                                    now->checksum == head->checksum
+                              : !now->durable;
     level |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
     pthread_mutex_unlock(&s->mutex);
     return level;
@@ -56,10 +59,27 @@ static bool catch_up_all(store *s, const buffer *heads, source from, problem *p)
     return done;
 }
 
+/* Adds, as deleted, each stored map that the survey did not list. */
+static void collect_unlisted(store *s, buffer *heads) {
+    pthread_mutex_lock(&s->mutex);
+    for (size_t at = 0; at < s->count; at++)
+        if (s->slots[at]->state.current.durable && s->slots[at]->last_survey != s->surveys)
+            storage_collect_head(heads, s->slots[at]->name, &(storage_head){0});
+    pthread_mutex_unlock(&s->mutex);
+}
+
+/* Deleted names are never forgotten and may be many. Shared storage is asked about one whenever it
+ * is used again; otherwise their versions are learnt once, at the start. */
 static bool survey_all(store *s, problem *p) {
+    source from = store_is_shared(s) ? FROM_SURVEY : FROM_STARTUP;
     buffer heads = {0};
-    bool done = s->database->list(s->database, storage_collect_head, &heads, p) &&
-                catch_up_all(s, &heads, store_is_shared(s) ? FROM_SURVEY : FROM_STARTUP, p);
+    s->surveys++;
+    bool done =
+        s->database->list(s->database, from == FROM_STARTUP, storage_collect_head, &heads, p) &&
+        catch_up_all(s, &heads, from, p);
+    buffer_rewind(&heads, 0);
+    collect_unlisted(s, &heads);
+    done = done && catch_up_all(s, &heads, from, p);
     buffer_free(&heads);
     return done;
 }
@@ -132,7 +152,11 @@ static void *keep(void *context) {
 
 bool keeper_start(store *s, problem *p) {
     if (s->database) {
-        if (!s->database->raise_ceiling(s->database, &s->floor, p) || !survey_all(s, p))
+        gs_sharing_create(&s->memory->maps, &s->sharing);
+        bool surveyed = s->database->raise_ceiling(s->database, &s->floor, p) && survey_all(s, p);
+        gs_sharing_destroy(s->sharing);
+        s->sharing = NULL;
+        if (!surveyed)
             return false;
         reserve_versions(s);
     }

@@ -3,6 +3,8 @@
 #include "store/record.h"
 #include "support/log.h"
 
+#define QUICK_TILES (768 * 768)
+
 typedef struct replay {
     budget *memory;
     const gs_map *map;
@@ -41,6 +43,11 @@ static bool load_content(store *s, storage_session *session, const storage_head 
     if (whole && gs_map_checksum(r.map) != head->checksum)
         whole = problem_set(p, PROBLEM_DAMAGED_MAP, "its content does not match its checksum");
 
+    const gs_map *shared;
+    if (whole && s->sharing && gs_sharing_add(s->sharing, r.map, &shared) == GS_OK) {
+        gs_map_release(r.map);
+        r.map = shared;
+    }
     loaded->current.map = r.map;
     loaded->replay_cost = r.cost;
     if (whole) {
@@ -87,6 +94,12 @@ map_state load_state_of_head(const storage_head *head) {
         .snapshot_version = head->snapshot_version};
 }
 
+/* One thread follows all maps, so a large one that needs its snapshot waits for its next use. */
+static bool is_quick_to_follow(const snapshot *now, const storage_head *head) {
+    const gs_map_def *def = gs_map_describe(now->map);
+    return now->version >= head->snapshot_version || def->width * def->height <= QUICK_TILES;
+}
+
 bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
                 map_state *state, problem *p) {
     snapshot *now = &state->current;
@@ -104,7 +117,7 @@ bool load_state(store *s, storage_session *session, const storage_head *head, bo
             now->durable && now->version == head->version && now->checksum == head->checksum;
         if (same && (now->map || !wanted || state->damaged))
             return !wanted || now->map || load_problem_damaged(p, session->name);
-        if (wanted || now->map)
+        if (wanted || (now->map && is_quick_to_follow(now, head)))
             whole = load_stored(s, session, head, state, &loaded, p);
         if (!whole && !loaded.damaged && p->code != PROBLEM_OUT_OF_MEMORY)
             return false;

@@ -22,7 +22,7 @@ void sql_add_bytes(sql_arguments *arguments, const void *bytes, size_t length);
 void sql_add_text(sql_arguments *arguments, const char *text);
 void sql_add_number(sql_arguments *arguments, uint64_t number);
 
-/* A bigint of a result. */
+/* A bigint of a result; 0 for NULL. */
 uint64_t sql_number(const PGresult *result, int row, int column);
 
 /* Refuses what libpq would misread, in words that do not quote it: it may hold a password. */

@@ -11,7 +11,7 @@ enum {
     KIND_EDITS = 'E',
     SETS_BLOCKS = 1,
     SETS_HEIGHT = 2,
-    BAND_ROWS = 64,
+
     COST_OF_A_LIST = 4096,
     COST_OF_AN_EDIT = 256
 };
@@ -115,17 +115,21 @@ static void deflate_into(buffer *out, z_stream *stream, const void *bytes, size_
     } while (stream->avail_out == 0);
 }
 
+static size_t band_size(const gs_map_def *def) {
+    return (size_t)def->width * GS_BAND_ROWS * sizeof(int32_t);
+}
+
 /* Packs terrain, then any heights, a band of rows at a time so that scratch stays small. */
 static bool write_tiles(buffer *out, const gs_map *map) {
     const gs_map_def *def = gs_map_describe(map);
-    size_t band_size = (size_t)def->width * BAND_ROWS * sizeof(int32_t);
-    void *band = gs_allocate(out->allocator, band_size);
+
+    void *band = gs_allocate(out->allocator, band_size(def));
     z_stream stream = {0};
     bool started = band && deflateInit(&stream, Z_BEST_SPEED) == Z_OK;
     for (int heights = 0; started && heights <= gs_map_has_heights(map); heights++) {
-        for (int32_t y = 0; y < def->height; y += BAND_ROWS) {
+        for (int32_t y = 0; y < def->height; y += GS_BAND_ROWS) {
             gs_rect rect = {0, y, def->width,
-                            def->height - y < BAND_ROWS ? def->height - y : BAND_ROWS};
+                            def->height - y < GS_BAND_ROWS ? def->height - y : GS_BAND_ROWS};
             if (heights)
                 gs_map_read_heights(map, rect, band);
             else
@@ -139,7 +143,7 @@ static bool write_tiles(buffer *out, const gs_map *map) {
         deflate_into(out, &stream, NULL, 0, Z_FINISH);
         deflateEnd(&stream);
     }
-    gs_release(out->allocator, band, band_size);
+    gs_release(out->allocator, band, band_size(def));
     return started;
 }
 
@@ -262,27 +266,45 @@ static bool take_def(reader *r, stored_shape *shape, gs_map_def *def) {
     return gs_map_def_check(def) == GS_OK;
 }
 
+typedef struct unpacker {
+    z_stream stream;
+    void *band;
+    int32_t width;
+    int result;
+} unpacker;
+
+static const void *unpack(unpacker *u, int32_t rows, size_t tile_size) {
+    u->stream.next_out = u->band;
+    u->stream.avail_out = (uInt)((size_t)(rows * u->width) * tile_size);
+    u->result = inflate(&u->stream, Z_NO_FLUSH);
+    return u->stream.avail_out == 0 ? u->band : NULL;
+}
+
+static const gs_layers *unpack_tiles(void *context, int32_t y, int32_t rows) {
+    (void)y;
+    return unpack(context, rows, sizeof(gs_layers));
+}
+
+static const int32_t *unpack_heights(void *context, int32_t y, int32_t rows) {
+    (void)y;
+    return unpack(context, rows, sizeof(int32_t));
+}
+
+/* By bands, so that any map which fitted the memory budget loads within it again. */
 static gs_status take_terrain(reader *r, const gs_map_def *def, bool has_heights,
                               const gs_allocator *maps, const gs_allocator *scratch,
                               const gs_map **map) {
-    size_t count = (size_t)def->width * (size_t)def->height;
-    size_t tiles_size = count * sizeof(gs_layers);
-    size_t size = tiles_size + (has_heights ? count * sizeof(int32_t) : 0);
-    /* An odd number of tiles starts two bytes in, which aligns the heights after them. */
-    size_t lead = tiles_size % sizeof(int32_t);
-    char *memory = gs_allocate(scratch, lead + size);
-    if (!memory)
-        return GS_ERROR_MEMORY;
-    char *tiles = memory + lead;
-    uLongf unpacked = size;
-    int result =
-        uncompress((Bytef *)tiles, &unpacked, (const Bytef *)r->at, (uLong)(r->end - r->at));
-    gs_status status = result == Z_MEM_ERROR ? GS_ERROR_MEMORY : GS_ERROR_ARGUMENT;
-    if (result == Z_OK && unpacked == size)
-        status = gs_map_create(def, (const void *)tiles,
-                               has_heights ? (const void *)(tiles + tiles_size) : NULL, maps, map);
-    gs_release(scratch, memory, lead + size);
-    return status;
+    unpacker u = {.stream = {.next_in = (const Bytef *)r->at, .avail_in = (uInt)(r->end - r->at)},
+                  .band = gs_allocate(scratch, band_size(def)),
+                  .width = def->width};
+    gs_status status = GS_ERROR_MEMORY;
+    if (u.band && inflateInit(&u.stream) == Z_OK) {
+        gs_map_source source = {unpack_tiles, has_heights ? unpack_heights : NULL, &u, {0}};
+        status = gs_map_create_from(def, &source, maps, map);
+        inflateEnd(&u.stream);
+    }
+    gs_release(scratch, u.band, band_size(def));
+    return u.result == Z_MEM_ERROR ? GS_ERROR_MEMORY : status;
 }
 
 const gs_map *record_read_map(const void *bytes, size_t length, const gs_allocator *maps,

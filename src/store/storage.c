@@ -54,7 +54,8 @@ static bool copy_records(storage *from, storage *to, storage_session *target, pr
     if (!from->begin(from, &source, false, &change.head, p))
         return false;
     record_list list = {0};
-    bool copied = from->read(from, &source, 0, keep_record, &list, p) &&
+    uint64_t after = change.head.exists ? change.head.snapshot_version - 1 : change.head.version;
+    bool copied = from->read(from, &source, after, keep_record, &list, p) &&
                   record_list_attach(&list, &change, p) && to->commit(to, target, &change, p);
     from->end(from, &source);
     record_list_free(&list);
@@ -87,7 +88,7 @@ bool storage_copy(storage *from, storage *to, size_t *copied, problem *p) {
     buffer heads = {0};
     uint64_t ceiling = 0;
     *copied = 0;
-    bool done = from->list(from, storage_collect_head, &heads, p) &&
+    bool done = from->list(from, true, storage_collect_head, &heads, p) &&
                 (!heads.failure || problem_out_of_memory(p));
     const named_head *entries = (const void *)heads.data;
     for (int writing = 0; writing <= 1; writing++)

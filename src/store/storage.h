@@ -14,6 +14,7 @@ typedef struct storage_head {
     uint64_t version, checksum;
     uint64_t snapshot_version;
     uint64_t file_checksum; /* of the map as last read from a file; 0 for an upload */
+    uint64_t ceiling;       /* from `begin` on shared storage: see raise_ceiling */
 } storage_head;
 
 typedef struct storage_record {
@@ -48,8 +49,9 @@ typedef bool storage_record_visitor(void *context, const storage_record *record,
 struct storage {
     bool shared; /* other daemons write to it too */
 
-    /* Every name, deleted ones too. `visit` does not call the storage. */
-    bool (*list)(storage *s, storage_head_visitor *visit, void *context, problem *p);
+    /* `visit` does not call the storage. */
+    bool (*list)(storage *s, bool deleted_too, storage_head_visitor *visit, void *context,
+                 problem *p);
     /* Starts a consistent view of `session->name`; `writing` also holds other daemons' writers off.
      * On success, `end` must follow. Unless the storage is shared, `head` may be NULL. */
     bool (*begin)(storage *s, storage_session *session, bool writing, storage_head *head,

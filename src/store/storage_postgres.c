@@ -58,15 +58,20 @@ static sql_arguments with_name(const char *name) {
 
 static storage_head head_of(const PGresult *rows, int row) {
     return (storage_head){sql_number(rows, row, 0) != 0, sql_number(rows, row, 1),
-                          sql_number(rows, row, 2), sql_number(rows, row, 3),
-                          sql_number(rows, row, 4)};
+                          sql_number(rows, row, 2),      sql_number(rows, row, 3),
+                          sql_number(rows, row, 4),      0};
 }
 
-static bool list(storage *self, storage_head_visitor *visit, void *context, problem *p) {
+static bool list(storage *self, bool deleted_too, storage_head_visitor *visit, void *context,
+                 problem *p) {
     postgres_storage *s = (postgres_storage *)self;
+    sql_arguments arguments = {0};
+    sql_add_number(&arguments, !deleted_too);
     PGconn *link = pool_begin(&s->pool, BEGIN_READING, p);
     PGresult *rows =
-        link ? link_query(link, "SELECT " HEAD_COLUMNS ", name FROM gridsweep_maps", NULL, p)
+        link ? link_query(link,
+                          "SELECT " HEAD_COLUMNS ", name FROM gridsweep_maps WHERE present >= $1",
+                          &arguments, p)
              : NULL;
     pool_end(&s->pool, link);
     for (int row = 0; row < PQntuples(rows); row++) {
@@ -100,13 +105,15 @@ static bool begin(storage *self, storage_session *session, bool writing, storage
     PGresult *rows = NULL;
     if (open_session(s, session, writing, p))
         rows = link_query(session->connection,
-                          "SELECT " HEAD_COLUMNS " FROM gridsweep_maps WHERE name = $1", &arguments,
-                          p);
+                          "SELECT " HEAD_COLUMNS
+                          ", ceiling FROM gridsweep_meta LEFT JOIN gridsweep_maps ON name = $1",
+                          &arguments, p);
     if (!rows) {
         end(self, session);
         return false;
     }
-    *head = PQntuples(rows) ? head_of(rows, 0) : (storage_head){0};
+    *head = head_of(rows, 0);
+    head->ceiling = sql_number(rows, 0, 5);
     PQclear(rows);
     return true;
 }
@@ -222,7 +229,7 @@ static void visit_notification(const postgres_storage *s, char *payload,
     uint64_t numbers[6];
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         numbers[i] = (uint64_t)strtoll(payload, &payload, 10);
-    storage_head head = {numbers[1] != 0, numbers[2], numbers[3], numbers[4], numbers[5]};
+    storage_head head = {numbers[1] != 0, numbers[2], numbers[3], numbers[4], numbers[5], 0};
     if (numbers[0] != s->node && *payload == ' ')
         visit(context, payload + 1, &head);
 }

@@ -46,7 +46,7 @@ typedef enum statement {
 
 #define HEAD_COLUMNS "present, version, checksum, snapshot_version, file_checksum"
 static const char *const statement_texts[STATEMENT_COUNT] = {
-    [LIST_HEADS] = ("SELECT " HEAD_COLUMNS ", name FROM maps"),
+    [LIST_HEADS] = ("SELECT " HEAD_COLUMNS ", name FROM maps WHERE present OR ?"),
     [READ_HEAD] = ("SELECT " HEAD_COLUMNS " FROM maps WHERE name = ?"),
     [READ_RECORDS] = "SELECT version, bytes FROM records WHERE name = ? AND version > ? ORDER BY 1",
     [WRITE_HEAD] = ("REPLACE INTO maps (name, " HEAD_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?)"),
@@ -66,8 +66,9 @@ typedef struct sqlite_storage {
 
 static bool fail(sqlite_storage *s, problem *p) {
     int code = sqlite3_errcode(s->db);
-    return problem_set(p, PROBLEM_STORAGE_FAILED, "the data directory failed: %s%s",
-                       sqlite3_errmsg(s->db),
+    return problem_set(p,
+                       code == SQLITE_BUSY ? PROBLEM_STORAGE_UNAVAILABLE : PROBLEM_STORAGE_FAILED,
+                       "the data directory failed: %s%s", sqlite3_errmsg(s->db),
                        code == SQLITE_FULL || code == SQLITE_IOERR ? "; check its free space" : "");
 }
 
@@ -104,13 +105,14 @@ static uint64_t number_at(sqlite3_stmt *row, int column) {
 
 static storage_head head_of(sqlite3_stmt *row) {
     return (storage_head){number_at(row, 0) != 0, number_at(row, 1), number_at(row, 2),
-                          number_at(row, 3), number_at(row, 4)};
+                          number_at(row, 3),      number_at(row, 4), 0};
 }
 
-static bool list(storage *self, storage_head_visitor *visit, void *context, problem *p) {
+static bool list(storage *self, bool deleted_too, storage_head_visitor *visit, void *context,
+                 problem *p) {
     sqlite_storage *s = (sqlite_storage *)self;
     pthread_mutex_lock(&s->mutex);
-    sqlite3_stmt *query = s->statements[LIST_HEADS];
+    sqlite3_stmt *query = bind(s, LIST_HEADS, NULL, &(uint64_t){deleted_too}, 1);
     int result;
     while ((result = sqlite3_step(query)) == SQLITE_ROW) {
         storage_head head = head_of(query);
@@ -169,13 +171,19 @@ typedef struct pending_commit {
     const storage_change *change;
     problem *problem;
     bool stored;
+    bool keeps_old_records; /* their pages are corrupt; being older than the snapshot, they are not
+                               read */
 } pending_commit;
 
-static bool write_change(sqlite_storage *s, const pending_commit *pending, problem *p) {
+static bool write_change(sqlite_storage *s, pending_commit *pending, problem *p) {
     const storage_change *change = pending->change;
-    if (!storage_change_appends(change) &&
-        !run(s, bind(s, DROP_RECORDS, pending->name, NULL, 0), p))
-        return false;
+    if (!storage_change_appends(change) && !pending->keeps_old_records) {
+        sqlite3_stmt *drop = bind(s, DROP_RECORDS, pending->name, NULL, 0);
+        int result = sqlite3_step(drop);
+        pending->keeps_old_records = result == SQLITE_CORRUPT;
+        if (!finish(s, drop, result, p))
+            return false;
+    }
     for (size_t i = 0; i < change->record_count; i++) {
         const storage_record *record = &change->records[i];
         sqlite3_stmt *query = bind(s, WRITE_RECORD, pending->name, &record->version, 1);
@@ -212,7 +220,8 @@ static void commit_group(void *context, combined_task *tasks) {
     /* One change that does not fit must not fail the others. */
     if (!commit_range(s, tasks, NULL))
         for (combined_task *task = tasks; task; task = task->next)
-            commit_range(s, task, task->next);
+            if (!commit_range(s, task, task->next) && ((pending_commit *)task)->keeps_old_records)
+                commit_range(s, task, task->next);
     pthread_mutex_unlock(&s->mutex);
 }
 

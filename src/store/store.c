@@ -76,13 +76,10 @@ static bool look_up(store *s, const char *name, uint64_t min_version, double dea
     return damaged;
 }
 
-/* Asks the storage where memory may be behind it, then waits briefly for `min_version`. */
+/* Loads the map if need be, then waits briefly for a write or the keeper to reach `min_version`. */
 static bool fetch(store *s, const char *name, uint64_t min_version, snapshot *found, problem *p) {
-    if (!found->map || (found->durable && store_is_shared(s))) {
-        snapshot_release(found);
-        if (!group_refresh(s, name, found, p))
-            return false;
-    }
+    if (!found->map && !group_refresh(s, name, found, p))
+        return false;
     if (!found->version || found->version >= min_version)
         return true;
     snapshot_release(found);
@@ -117,6 +114,14 @@ pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_
     else
         group_problem_no_map(p, name);
     return PIN_FAILED;
+}
+
+bool store_pin_latest(store *s, const char *name, snapshot *pinned, problem *p) {
+    look_up(s, name, 0, 0, pinned);
+    if (pinned->map && !(pinned->durable && store_is_shared(s)))
+        return true;
+    snapshot_release(pinned);
+    return group_refresh(s, name, pinned, p) && (pinned->map || group_problem_no_map(p, name));
 }
 
 /* Advances `name` to the next map, and copies its snapshot. */

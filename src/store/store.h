@@ -27,6 +27,10 @@ typedef enum pin_result {
 pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_wait,
                      snapshot *pinned, problem *p);
 
+/* For a write that builds on the map: first takes in what other daemons have acknowledged, if the
+ * storage can be reached. May wait. */
+bool store_pin_latest(store *s, const char *name, snapshot *pinned, problem *p);
+
 /* Visits up to `limit` maps whose names sort after `after`, and says whether more follow. */
 typedef void store_visitor(void *context, const char *name, const snapshot *s);
 bool store_list(store *s, const char *after, size_t limit, store_visitor *visit, void *context);

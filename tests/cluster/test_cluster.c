@@ -100,6 +100,48 @@ START_TEST(changes_hold_on_every_node) {
 }
 END_TEST
 
+/* Changes the tables behind every node's back, so that no notification tells of it. */
+static void rename_stored(const char *from, const char *to) {
+    backend_sql(
+        text_of("DELETE FROM @maps WHERE name = '%2$s'; DELETE FROM @records WHERE name = '%2$s';"
+                "UPDATE @maps SET name = '%2$s' WHERE name = '%1$s'; UPDATE @records SET name = "
+                "'%2$s' WHERE name = '%1$s'",
+                from, to));
+}
+
+START_TEST(writes_build_on_what_is_acknowledged_elsewhere) {
+    client_must(a, "PUT", MAP, "..");
+    ck_assert(client_get(b, MAP) == 200 && client_get(c, MAP) == 200);
+    client_must(a, "PUT", "/v1/maps/wider", "....");
+    client_must(a, "PUT", "/v1/maps/wider", "....");
+    rename_stored("wider", "m");
+    EXPECT_CALL(b, "PUT", "/v1/maps/match?clone_of=m", NULL, 201, "{'width':4}");
+    EXPECT_CALL(c, "PATCH", MAP, "{'edits':[{'op':'place','id':'x','rect':[3,0,1,1]}]}", 200,
+                "{'width':4}");
+
+    double version = client_number(b, "version");
+    EVENTUALLY(backend_sql("SELECT ceiling FROM @meta") > version);
+    EXPECT_CALL(a, "PUT", "/v1/maps/match", ".", 201, "{'durable':true}");
+    ck_assert(client_number(a, "version") > version);
+}
+END_TEST
+
+START_TEST(nodes_follow_a_restored_database) {
+    client_must(a, "PUT", MAP, "..");
+    double version = client_number(a, "version");
+    client_must(a, "PUT", "/v1/maps/other", "####");
+    ck_assert(client_get(b, MAP) == 200 && client_get(b, "/v1/maps/other") == 200);
+    backend_sql(text_of("UPDATE @maps SET version = %1$.0f, snapshot_version = %1$.0f; UPDATE "
+                        "@records SET version = %1$.0f",
+                        version));
+    rename_stored("other", "m");
+    backend_sql("SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE "
+                "application_name = 'gridsweepd'");
+    EVENTUALLY(is_at(b, version) && client_number(b, "width") == 4 &&
+               client_get(b, "/v1/maps/other") == 404);
+}
+END_TEST
+
 typedef struct writer {
     pthread_t thread;
     int number;
@@ -338,6 +380,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start_nodes, stop_nodes);
     tcase_add_test(tests, changes_hold_on_every_node);
+    tcase_add_test(tests, writes_build_on_what_is_acknowledged_elsewhere);
+    tcase_add_test(tests, nodes_follow_a_restored_database);
     tcase_add_test(tests, a_node_catches_up_past_a_compacted_log);
     tcase_add_test(tests, a_lost_commit_reply_applies_the_edit_once);
     tcase_add_test(tests, a_small_node_serves_more_than_it_holds);

@@ -1,6 +1,7 @@
 /* What a data directory survives. */
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -166,6 +167,34 @@ START_TEST(damage_is_logged_and_a_newer_schema_is_untouched) {
 }
 END_TEST
 
+START_TEST(a_map_on_a_corrupt_page_can_be_replaced) {
+    process daemon = start_stored();
+    client c = client_to(daemon.address);
+    buffer noise = {0};
+    rng r = {1};
+    for (int i = 1; i <= 401 * 400; i++)
+        buffer_append(&noise, i % 401 ? &".#~"[rng_between(&r, 0, 2)] : "\n", 1);
+    client_must(&c, "PUT", "/v1/maps/noise", buffer_text(&noise));
+    buffer_free(&noise);
+    client_close(&c);
+    daemon_stop(&daemon);
+
+    /* The file ends in the pages of that map's snapshot. */
+    FILE *file = fopen(text_of("%s/gridsweep.db", backend_place()), "r+b");
+    ck_assert(file && fseek(file, -4 * 4096L, SEEK_END) == 0 &&
+              fputs("\x7f\xff\xff\xff", file) >= 0 && fclose(file) == 0);
+    for (int round = 0; round < 2; round++) {
+        daemon = start_stored();
+        c = client_to(daemon.address);
+        EXPECT_GET(&c, "/v1/maps/noise", round ? 200 : 500,
+                   round ? "{'width':2}" : "{'code':'damaged_map'}");
+        EXPECT_CALL(&c, "PUT", "/v1/maps/noise", "..", 200, "{'width':2}");
+        client_close(&c);
+        daemon_stop(&daemon);
+    }
+}
+END_TEST
+
 /* The documented backup, taken while the daemon runs. */
 START_TEST(a_live_backup_opens) {
     process daemon = start_stored();
@@ -188,5 +217,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, uploads_are_durable_and_clones_are_not);
     tcase_add_test(tests, a_full_disk_fails_the_write_alone);
     tcase_add_test(tests, damage_is_logged_and_a_newer_schema_is_untouched);
+    tcase_add_test(tests, a_map_on_a_corrupt_page_can_be_replaced);
     tcase_add_test(tests, a_live_backup_opens);
 }

@@ -144,19 +144,46 @@ START_TEST(the_log_is_compacted) {
 }
 END_TEST
 
+START_TEST(what_fitted_the_budget_loads_within_it) {
+    tear_down();
+    budget_init(&memory, 4 * MIB);
+    open_store();
+    rng r = {1};
+    grid noisy = grid_random(&r, 300, 300, 0.05, 0), vast = grid_new(1500, 1500);
+    vast.heights[77] = 1;
+    map_write clone = {WRITE_PUT, .durable = true}, upload = clone;
+    gs_map_create(&noisy.def, noisy.tiles, NULL, &memory.maps, &clone.map);
+    gs_map_create(&vast.def, vast.tiles, vast.heights, &memory.maps, &upload.map);
+    ck_assert(apply("vast", &upload, &trouble));
+    for (int i = 0; i < 20; i++)
+        ck_assert(apply(text_of("clone%d", i), &clone, &trouble) &&
+                  place(text_of("clone%d", i), "a", i));
+    gs_map_release(clone.map);
+    gs_map_release(upload.map);
+    uint64_t checksum = state_of("clone7").checksum;
+
+    restart();
+    for (int i = 0; i < 20; i++)
+        ck_assert(state_of(text_of("clone%d", i)).version);
+    ck_assert(state_of("vast").version && state_of("clone7").checksum == checksum);
+    grid_free(&noisy);
+    grid_free(&vast);
+}
+END_TEST
+
 START_TEST(damage_is_one_map_s_alone) {
     static const char *const damages[] = {
-        "UPDATE @records SET bytes = substr(bytes, 1, 40) WHERE name = 'hurt' AND version = 1",
-        "UPDATE @records SET bytes = substr(bytes, 2) WHERE name = 'hurt' AND version = 3",
-        "DELETE FROM @records WHERE name = 'hurt' AND version = 2",
-        "DELETE FROM @records WHERE name = 'hurt' AND version = 3",
+        "UPDATE @records SET bytes = substr(bytes, 1, 40) WHERE name = 'hurt' AND version = %ju",
+        "UPDATE @records SET bytes = substr(bytes, 2) WHERE name = 'hurt' AND version = %ju + 2",
+        "DELETE FROM @records WHERE name = 'hurt' AND version = %ju + 1",
+        "DELETE FROM @records WHERE name = 'hurt' AND version = %ju + 2",
         "DELETE FROM @records WHERE name = 'hurt'",
         "UPDATE @maps SET checksum = 1 WHERE name = 'hurt'"};
-    put("hurt", true);
+    uintmax_t first = put("hurt", true);
     put("sound", true);
-    ck_assert(place("hurt", "a", 0) && place("hurt", "b", 1) == 3);
+    ck_assert(place("hurt", "a", 0) && place("hurt", "b", 1) == first + 2);
     tear_down();
-    backend_sql(damages[_i]);
+    backend_sql(text_of(damages[_i], first));
     open_store();
 
     for (int look = 0; look < 2; look++) {
@@ -165,7 +192,7 @@ START_TEST(damage_is_one_map_s_alone) {
     }
     ck_assert(place("sound", "a", 0) && store_read_stats(maps).damaged_maps == 1);
     ck_assert_int_eq(put_drawn("hurt", "#", WRITE_OFFER, true).outcome, WRITE_DECLINED);
-    ck_assert_uint_gt(put("hurt", true), 3);
+    ck_assert_uint_gt(put("hurt", true), first + 2);
     restart();
     ck_assert(state_of("hurt").version);
 }
@@ -329,6 +356,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, durable_maps_come_back_whole);
     tcase_add_test(tests, a_name_s_version_only_grows);
     tcase_add_test(tests, the_log_is_compacted);
+    tcase_add_test(tests, what_fitted_the_budget_loads_within_it);
     tcase_add_loop_test(tests, damage_is_one_map_s_alone, 0, 6);
     tcase_add_test(tests, a_newer_schema_is_refused);
     tcase_add_test(tests, a_file_never_overwrites_edits);

@@ -93,7 +93,7 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
                                     "a clone is the same as its template, and takes no '%s'", name);
     }
     snapshot original;
-    if (store_pin(x->service->store, in->clone_of, 0, true, &original, &x->problem) != PIN_DONE)
+    if (!store_pin_latest(x->service->store, in->clone_of, &original, &x->problem))
         return false;
     write->map = original.map;
     write->template_attachment = original.attachment;
