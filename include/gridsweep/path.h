@@ -29,7 +29,7 @@ typedef struct gs_path_query {
     bool nearest;       /* if the goal cannot be reached, go as near as possible */
     double goal_range;  /* stop once the body's centre is this near `to`, in world units */
     uint32_t max_nodes; /* to expand; 0 means GS_DEFAULT_MAX_NODES */
-    uint64_t max_work;  /* expand no further node once `work` is this high; 0 means no limit */
+    uint64_t max_work;  /* stop at this much `work`, less any on regions; 0 means no limit */
     uint64_t reserved[4];
 } gs_path_query;
 
@@ -57,7 +57,8 @@ typedef struct gs_path {
 
 /* Which places are connected, on one layer of one map, for bodies that round to one size. Regions
  * never change, so any number of threads may use them at once. They only save time: every call
- * takes NULL, or regions of another map or body, and then makes its own for that call. */
+ * takes NULL, or regions of another map or body, and then makes its own for that call, in
+ * scratch memory. */
 typedef struct gs_regions gs_regions;
 
 /* Makes the regions that `query` needs, with the map's allocator. Its body, layer, corners and mode
@@ -100,8 +101,10 @@ GS_API gs_status gs_path_settle(const gs_map *map, const gs_regions *regions,
                                 const gs_path_query *query, gs_point points[2], gs_path *path);
 
 /* Whether gs_path_find, with no budget, would answer GS_PATH_DIRECT or GS_PATH_FOUND. Never
- * searches. `work`, if given, receives what gs_path.work would. */
+ * searches. `scratch`, or malloc if it is NULL, is for `ignore` and for regions that are not
+ * current. `work`, if given, receives what gs_path.work would. */
 GS_API gs_status gs_reachable(const gs_map *map, const gs_regions *regions,
-                              const gs_path_query *query, bool *reachable, uint64_t *work);
+                              const gs_path_query *query, const gs_allocator *scratch,
+                              bool *reachable, uint64_t *work);
 
 #endif

@@ -1,6 +1,7 @@
 #include "api/body_work.h"
 
 #include "api/hits.h"
+#include "api/ignore_work.h"
 #include "support/limits.h"
 
 enum {
@@ -21,25 +22,45 @@ static uint64_t area(const gs_body *body) {
     return tiles_across(body->half_width) * tiles_across(body->half_height);
 }
 
-bool body_spend_on_sweeps(call *c, const gs_body *body, gs_point from, gs_point to,
-                          unsigned count) {
-    uint64_t words = segment_tiles(c->map, from, to) * (1 + girth(body) / TILES_A_WORD);
-    return exchange_spend(c->exchange, count * (words + area(body)) * WORK_OF_A_TEST);
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
 }
 
-bool body_spend_on_tiles(call *c, const gs_body *body, gs_point from, gs_point to) {
+/* What the body covers on the segment, and if it strays up to `margin` tiles from there. */
+static gs_rect surroundings(const passage *p, uint64_t margin) {
+    return tiles_between(p->from, p->to, (int32_t)(girth(p->body) + margin));
+}
+
+bool body_spend_on_sweeps(call *c, const passage *p, unsigned count) {
+    uint64_t length = segment_tiles(c->map, p->from, p->to), under = area(p->body);
+    uint64_t words = length * (1 + girth(p->body) / TILES_A_WORD);
+    if (!exchange_spend(c->exchange, count * (words + under) * WORK_OF_A_TEST))
+        return false;
+    if (!p->filter->ignore_count)
+        return true;
+    uint64_t passed = least(length * girth(p->body), ignored_tiles(c->map, p->filter));
+    return ignore_spend(c, p->filter, surroundings(p, count > 1 ? length : 0),
+                        count * (passed + under));
+}
+
+bool body_spend_on_tiles(call *c, const passage *p) {
     const gs_map_def *def = gs_map_describe(c->map);
-    uint64_t swept = segment_tiles(c->map, from, to) * girth(body) + area(body);
-    uint64_t whole = (uint64_t)def->width * (uint64_t)def->height;
-    uint64_t passes = 1 + area(body) / AREA_THAT_DOUBLES_A_LIST;
-    return exchange_spend(c->exchange, (swept < whole ? swept : whole) * passes * WORK_OF_A_HIT);
+    uint64_t swept = segment_tiles(c->map, p->from, p->to) * girth(p->body) + area(p->body);
+    uint64_t passes = 1 + area(p->body) / AREA_THAT_DOUBLES_A_LIST;
+    uint64_t tiles = least(swept, (uint64_t)def->width * (uint64_t)def->height) * passes;
+    return exchange_spend(c->exchange, tiles * WORK_OF_A_HIT) &&
+           ignore_spend(c, p->filter, surroundings(p, 0), tiles);
 }
 
-bool body_spend_on_overlap(call *c, const gs_body *body) {
-    return exchange_spend(c->exchange, area(body) * WORK_OF_A_LISTED_TILE);
+bool body_spend_on_overlap(call *c, const passage *p) {
+    return exchange_spend(c->exchange, area(p->body) * WORK_OF_A_LISTED_TILE) &&
+           ignore_spend(c, p->filter, surroundings(p, 0), area(p->body));
 }
 
-bool body_spend_on_search(call *c, uint64_t work) {
-    uint64_t left = LIMIT_WORK - c->exchange->work, tiles = work * WORK_OF_A_TEST;
-    return exchange_spend(c->exchange, tiles < left ? tiles : left);
+bool body_spend_on_search(call *c, const passage *p, uint64_t work) {
+    /* The search counts the body's rows, whose tiles `ignore` makes it read one by one. */
+    uint64_t each =
+        WORK_OF_A_TEST + tiles_across(p->body->half_width) *
+                             gs_ignore_cost(c->map, p->filter, surroundings(p, GS_MAX_REACH));
+    return exchange_spend(c->exchange, least(work * each, LIMIT_WORK - c->exchange->work));
 }

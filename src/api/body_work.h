@@ -9,15 +9,22 @@
 /* What writing one tile's column and row costs, in tiles of work. */
 #define WORK_OF_A_LISTED_TILE 32
 
+/* A body on a segment, which has no length if it stands still. */
+typedef struct passage {
+    const gs_body *body;
+    const gs_filter *filter;
+    gs_point from, to;
+} passage;
+
 /* Before `count` sweeps that are each no longer than the segment. */
-bool body_spend_on_sweeps(call *c, const gs_body *body, gs_point from, gs_point to, unsigned count);
+bool body_spend_on_sweeps(call *c, const passage *p, unsigned count);
 /* Before listing every tile that the body overlaps on the segment. */
-bool body_spend_on_tiles(call *c, const gs_body *body, gs_point from, gs_point to);
+bool body_spend_on_tiles(call *c, const passage *p);
 /* Before listing those that it overlaps where it stands. */
-bool body_spend_on_overlap(call *c, const gs_body *body);
+bool body_spend_on_overlap(call *c, const passage *p);
 
 /* After a search for a free place, whose cost is not known before. It never refuses the answer that
  * is already there, but may leave nothing for the rest of a batch. */
-bool body_spend_on_search(call *c, uint64_t work);
+bool body_spend_on_search(call *c, const passage *p, uint64_t work);
 
 #endif

@@ -1,16 +1,17 @@
 #include "api/path_input.h"
 
-#include <gridsweep/edit.h>
-
 #include "api/body_work.h"
 #include "api/hits.h"
+#include "api/ignore_work.h"
 #include "api/region_cache.h"
 #include "support/limits.h"
 
 static bool spend_on_sweep(call *c, const gs_path_query *asked) {
     if (asked->body.shape != GS_SHAPE_POINT)
-        return body_spend_on_sweeps(c, &asked->body, asked->from, asked->to, 1);
-    return exchange_spend_skipping(c->exchange, segment_tiles(c->map, asked->from, asked->to));
+        return body_spend_on_sweeps(
+            c, &(passage){&asked->body, &asked->filter, asked->from, asked->to}, 1);
+    return exchange_spend_skipping(c->exchange, segment_tiles(c->map, asked->from, asked->to)) &&
+           ignore_spend_on_line(c, &asked->filter, asked->from, asked->to, false);
 }
 
 bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point points[2],
@@ -30,31 +31,19 @@ bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point p
     return status == GS_OK || call_refuse(c, "from", status);
 }
 
-/* The library takes ignored obstacles off a copy of the map. */
-static uint64_t ignored_tiles(const gs_map *map, const gs_filter *filter) {
-    uint64_t tiles = 0;
-    for (size_t i = 0; i < filter->ignore_count; i++) {
-        const gs_obstacle *obstacle = gs_map_find_obstacle(map, filter->ignore[i]);
-        if (obstacle)
-            tiles += (uint64_t)obstacle->rect.width * (uint64_t)obstacle->rect.height;
-    }
-    return tiles;
-}
-
-const gs_regions *path_prepare(call *c, const gs_path_query *asked, lane wanted,
-                               uint64_t most_tiles) {
+bool path_prepare(call *c, const gs_path_query *asked, lane wanted, uint64_t most_tiles,
+                  const gs_regions **regions) {
     exchange *x = c->exchange;
+    /* The library takes ignored obstacles off a copy of the map. */
     most_tiles += ignored_tiles(c->map, &asked->filter) * TILES_A_PATH_WORK;
     /* Spending more than is left charges nothing, and sets the usual problem. */
     if (!exchange_on_lane(x, wanted) ||
         (most_tiles > LIMIT_WORK - x->work && !exchange_spend(x, most_tiles)))
-        return NULL;
+        return false;
     uint64_t work = 0;
-    const gs_regions *regions = region_cache_refresh(&x->snapshot, asked, &work);
+    *regions = region_cache_refresh(&x->snapshot, asked, &work);
     path_charge(c, work);
-    if (!regions)
-        problem_out_of_memory(c->problem);
-    return regions;
+    return true;
 }
 
 void path_charge(call *c, uint64_t work) {

@@ -26,9 +26,9 @@ bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point p
                  gs_path *path);
 
 /* The later stages, whose work is known only afterwards. This moves to the lane, checks that the
- * request can afford `most_tiles`, and returns regions to release, or NULL to fail. */
-const gs_regions *path_prepare(call *c, const gs_path_query *asked, lane wanted,
-                               uint64_t most_tiles);
+ * request can afford `most_tiles`, and gives regions to release, which may be NULL. */
+bool path_prepare(call *c, const gs_path_query *asked, lane wanted, uint64_t most_tiles,
+                  const gs_regions **regions);
 
 /* Charges for the work done since path_prepare, up to what the request has left. */
 void path_charge(call *c, uint64_t work);

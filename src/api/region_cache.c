@@ -93,15 +93,14 @@ const gs_regions *region_cache_peek(const snapshot *s, const gs_path_query *quer
 const gs_regions *region_cache_refresh(const snapshot *s, const gs_path_query *query,
                                        uint64_t *work) {
     const gs_regions *earlier = region_cache_peek(s, query), *current = NULL;
-    if (gs_regions_are_current(earlier, s->map, query))
+    if (gs_regions_are_current(earlier, s->map, query) ||
+        gs_regions_build(s->map, query, earlier, &current) != GS_OK)
         return earlier;
-    if (gs_regions_build(s->map, query, earlier, &current) == GS_OK) {
-        *work += gs_regions_work(current);
-        keep(s->attachment, gs_regions_key(query), current, s->version);
-        /* A template is seldom queried itself, so its first clone leaves these for the others. */
-        if (!earlier && s->attachment->ancestor)
-            keep(s->attachment->ancestor, gs_regions_key(query), current, 0);
-    }
+    *work += gs_regions_work(current);
+    keep(s->attachment, gs_regions_key(query), current, s->version);
+    /* A template is seldom queried itself, so its first clone leaves these for the others. */
+    if (!earlier && s->attachment->ancestor)
+        keep(s->attachment->ancestor, gs_regions_key(query), current, 0);
     gs_regions_release(earlier);
     return current;
 }

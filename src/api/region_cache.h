@@ -13,8 +13,8 @@
  * caller releases them. */
 const gs_regions *region_cache_peek(const snapshot *s, const gs_path_query *query);
 
-/* The current regions, which the caller releases; NULL if out of memory. Adds to `*work`, as
- * gs_path.work counts it, for any that have to be built. */
+/* The same, but current if there is room to keep them; if not, the library makes up for that in
+ * scratch memory. Adds to `*work`, as gs_path.work counts it, for any that are built. */
 const gs_regions *region_cache_refresh(const snapshot *s, const gs_path_query *query,
                                        uint64_t *work);
 

@@ -5,48 +5,43 @@
 #include "support/limits.h"
 
 /* Enough for the longest paths on typical maps of 1024 x 1024. */
-#define LARGEST_OWN_BLOCK (640 * KIB)
 #define MOST_KEPT (2 * MIB)
 
-static _Thread_local struct {
-    gs_search *search;
-    const gs_allocator *lender;
-    bool has_borrowed;
-} scratch;
+static _Thread_local gs_search *search;
+static _Thread_local bool keeps_it;
 
+static atomic_size_t keepers;
 static pthread_key_t at_thread_exit;
 
-static void *allocate(void *context, size_t size) {
-    (void)context;
-    scratch.has_borrowed |= size > LARGEST_OWN_BLOCK;
-    return gs_allocate(size > LARGEST_OWN_BLOCK ? scratch.lender : NULL, size);
-}
-
-static void release(void *context, void *memory, size_t size) {
-    (void)context;
-    gs_release(size > LARGEST_OWN_BLOCK ? scratch.lender : NULL, memory, size);
-}
-
-static void destroy(void *search) {
-    gs_search_destroy(search);
+static void stop_keeping(void *kept) {
+    gs_search_destroy(kept);
+    keepers--;
 }
 
 static void create_key(void) {
-    pthread_key_create(&at_thread_exit, destroy);
+    pthread_key_create(&at_thread_exit, stop_keeping);
 }
 
-gs_search *search_scratch_begin(const gs_allocator *lender) {
+static bool start_keeping(const budget *memory) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    scratch.lender = lender;
-    if (!scratch.search &&
-        gs_search_create(&(gs_allocator){allocate, release, NULL}, &scratch.search) == GS_OK) {
-        pthread_once(&once, create_key);
-        pthread_setspecific(at_thread_exit, scratch.search);
-    }
-    return scratch.search;
+    pthread_once(&once, create_key);
+    size_t most = (memory->limit - memory->maps_limit) / 2 / MOST_KEPT;
+    if (keepers++ < most && pthread_setspecific(at_thread_exit, search) == 0)
+        return true;
+    keepers--;
+    return false;
 }
 
-void search_scratch_end(void) {
-    gs_search_trim(scratch.search, scratch.has_borrowed ? 0 : MOST_KEPT);
-    scratch.has_borrowed = false;
+gs_search *search_scratch_begin(const budget *memory) {
+    return search || gs_search_create(&memory->requests, &search) == GS_OK ? search : NULL;
+}
+
+void search_scratch_end(const budget *memory) {
+    keeps_it = keeps_it || start_keeping(memory);
+    if (keeps_it) {
+        gs_search_trim(search, MOST_KEPT);
+    } else {
+        gs_search_destroy(search);
+        search = NULL;
+    }
 }

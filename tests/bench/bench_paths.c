@@ -89,7 +89,7 @@ static gs_path_query random_order(rng *r, const grid *g, double range) {
 
 static bool is_reachable(const job *j, const gs_path_query *query) {
     bool reachable;
-    require(gs_reachable(j->map, j->regions, query, &reachable, NULL));
+    require(gs_reachable(j->map, j->regions, query, NULL, &reachable, NULL));
     return reachable;
 }
 

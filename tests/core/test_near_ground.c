@@ -143,7 +143,28 @@ START_TEST(a_fall_lands_on_the_highest_top_in_reach) {
 }
 END_TEST
 
+START_TEST(equal_distances_tie_on_tiles_of_a_tenth) {
+    grid g = grid_new(12, 12);
+    grid_fill(&g, (gs_rect){0, 0, 12, 12}, 1);
+    g.def.tile_size = (gs_vec2){0.1, 0.1};
+    const gs_map *map = grid_to_map(&g);
+    gs_near_tile tiles[144];
+    size_t count;
+    ck_assert_int_eq(gs_near(map, (gs_point){GS_ONE / 2, GS_ONE / 2}, 2, NULL, tiles, 144, &count),
+                     GS_OK);
+    ck_assert_uint_eq(count, 144);
+    for (size_t i = 1; i < count; i++) {
+        gs_tile a = tiles[i - 1].tile, b = tiles[i].tile;
+        int further = b.x * b.x + b.y * b.y - a.x * a.x - a.y * a.y;
+        REQUIRE(further > 0 || (further == 0 && a.y < b.y), "tile %zu is out of order", i);
+    }
+    gs_map_release(map);
+    grid_free(&g);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, equal_distances_tie_on_tiles_of_a_tenth);
     tcase_add_test(tests, near_lists_a_square_nearest_first);
     tcase_add_test(tests, ground_has_every_tile_that_the_line_touches);
     tcase_add_loop_test(tests, a_fall_lands_on_the_highest_top_in_reach, 0,

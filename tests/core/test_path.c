@@ -49,6 +49,7 @@ static const char *answer(const gs_map *map, const gs_path_query *query) {
 
 #define PILLAR "...../..#../..#../...../....."
 #define JOIN "..#./..#./.#../.#.."
+#define HALL "....../....../..##../..##../....../......"
 #define BEND "....##/....##/##..##/##..##/##..../##...."
 
 static const struct {
@@ -96,6 +97,24 @@ static const struct {
     {".#../.#../....",
      {.from = AT(0.5, 0.5), .to = AT(1.75, 0.5), .goal_range = 0.25},
      "found 0.5,0.5 1,2 2,2 2,0.5"},
+    /* The only places in range are flush with a wall, and not on the grid. */
+    {HALL, {.from = AT(0.5, 0.5), .to = AT(3, 3), .goal_range = 1}, "found 0.5,0.5 3,2"},
+    {HALL,
+     {.from = AT(0.5, 0.5), .to = AT(3, 3), .body = BOX(1, 1), .goal_range = 1.5},
+     "found 0.5,0.5 3,1.5"},
+    {HALL,
+     {.from = AT(5.5, 4), .to = AT(3, 3), .body = CIRCLE(0.25), .goal_range = 1.25},
+     "found 5.5,4 4.25,3"},
+    {HALL,
+     {.from = AT(0.5, 0.5), .to = AT(3, 3), .body = BOX(1, 1), .goal_range = 1.4999},
+     "unreachable"},
+    {HALL,
+     {.from = AT(0.5, 0.5), .to = AT(3, 3), .filter.corners = GS_CORNERS_STRICT, .goal_range = 1},
+     "unreachable"},
+    {JOIN, {.from = AT(0.5, 0.5), .to = AT(2.25, 2.25), .goal_range = 0.25}, "unreachable"},
+    {JOIN,
+     {.from = AT(0.5, 0.5), .to = AT(2.75, 2.25), .goal_range = 0.8},
+     "found 0.5,0.5 1.99998,1.99998"},
     /* A diagonal join. */
     {JOIN, {.from = AT(0.5, 0.5), .to = AT(3.5, 0.5)}, "unreachable"},
     {JOIN,
@@ -119,6 +138,16 @@ static const struct {
 START_TEST(drawn_maps_give_these_paths) {
     const gs_map *map = finish(grid_drawn(examples[_i].rows));
     ck_assert_str_eq(answer(map, &examples[_i].query), examples[_i].expected);
+    gs_map_release(map);
+}
+END_TEST
+
+START_TEST(three_tiles_of_a_tenth_are_within_three_tenths) {
+    grid g = grid_drawn(".###..../.###..../.###..../.#######/.#######/.#######/........");
+    g.def.tile_size = (gs_vec2){0.1, 0.1};
+    const gs_map *map = finish(g);
+    gs_path_query query = {.from = AT(0.5, 5), .to = AT(4, 3), .goal_range = 0.3};
+    ck_assert_str_eq(answer(map, &query), "found 0.5,5 1,3");
     gs_map_release(map);
 }
 END_TEST
@@ -149,7 +178,7 @@ START_TEST(ignored_obstacles_open_the_way) {
     bool reachable = false;
     gs_path path;
     ck_assert_int_eq(gs_regions_build(map, &query, NULL, &regions), GS_OK);
-    ck_assert(gs_reachable(map, regions, &query, &reachable, NULL) == GS_OK && reachable);
+    ck_assert(gs_reachable(map, regions, &query, NULL, &reachable, NULL) == GS_OK && reachable);
     ck_assert_int_eq(gs_path_settle(map, regions, &query, (gs_point[2]){0}, &path), GS_OK);
     ck_assert_int_eq(path.status, GS_PATH_UNSETTLED);
     gs_regions_release(regions);
@@ -229,6 +258,10 @@ START_TEST(budgets_cut_a_search_short) {
     query.max_work = whole.work / 10;
     part = checked_path(search, map, NULL, &query);
     ck_assert(part.status == GS_PATH_BUDGET && part.expanded < whole.expanded / 5);
+    const gs_regions *regions;
+    ck_assert_int_eq(gs_regions_build(map, &query, NULL, &regions), GS_OK);
+    ck_assert_uint_eq(checked_path(search, map, regions, &query).expanded, part.expanded);
+    gs_regions_release(regions);
     gs_map_release(map);
 }
 END_TEST
@@ -252,7 +285,7 @@ START_TEST(bad_queries_are_refused) {
         const gs_path_query *query = &bad[i].query;
         ck_assert_int_eq(gs_path_find(search, map, NULL, query, &path), bad[i].status);
         ck_assert_int_eq(gs_path_settle(map, NULL, query, (gs_point[2]){0}, &path), bad[i].status);
-        ck_assert_int_eq(gs_reachable(map, NULL, query, &reachable, NULL), bad[i].status);
+        ck_assert_int_eq(gs_reachable(map, NULL, query, NULL, &reachable, NULL), bad[i].status);
         ck_assert_int_eq(gs_regions_build(map, query, NULL, &regions), bad[i].status);
     }
     ck_assert_int_eq(gs_path_find(NULL, map, NULL, &through_thicket, &path), GS_ERROR_ARGUMENT);
@@ -296,6 +329,25 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
+START_TEST(a_query_takes_none_of_the_maps_memory) {
+    counting_allocator counter;
+    const gs_map *map = counted_map(thicket(), &counter);
+    gs_path_query query = through_thicket;
+    const gs_regions *stale;
+    ck_assert_int_eq(gs_regions_build(map, &query, NULL, &stale), GS_OK);
+    apply(&map, (gs_edit){.op = GS_EDIT_PLACE, .id = "dam", .rect = {0, 100, 200, 1}});
+    counter.countdown = 1;
+    ck_assert_int_eq(checked_path(search, map, stale, &query).status, GS_PATH_UNREACHABLE);
+    query.filter = (gs_filter){.ignore = (const char *[]){"dam"}, .ignore_count = 1};
+    ck_assert_int_eq(checked_path(search, map, stale, &query).status, GS_PATH_FOUND);
+    bool reachable = false;
+    ck_assert(gs_reachable(map, NULL, &query, NULL, &reachable, NULL) == GS_OK && reachable);
+    gs_regions_release(stale);
+    gs_map_release(map);
+    ck_assert(!counter.refused && counter.bytes == 0);
+}
+END_TEST
+
 START_TEST(scratch_is_reused_until_trimmed) {
     counting_allocator counter;
     counting_allocator_init(&counter);
@@ -303,15 +355,18 @@ START_TEST(scratch_is_reused_until_trimmed) {
     gs_search *own;
     ck_assert_int_eq(gs_search_create(&counter.allocator, &own), GS_OK);
     size_t empty = counter.bytes;
-    double length = checked_path(own, map, NULL, &through_thicket).length;
+    const gs_regions *regions;
+    ck_assert_int_eq(gs_regions_build(map, &through_thicket, NULL, &regions), GS_OK);
+    double length = checked_path(own, map, regions, &through_thicket).length;
     gs_search_trim(own, counter.bytes);
     counter.countdown = 1;
-    ck_assert(checked_path(own, map, NULL, &through_thicket).length == length);
+    ck_assert(checked_path(own, map, regions, &through_thicket).length == length);
     counter.countdown = 0;
     gs_search_trim(own, 1000);
     ck_assert_uint_eq(counter.bytes, empty);
-    ck_assert(checked_path(own, map, NULL, &through_thicket).length == length);
+    ck_assert(checked_path(own, map, regions, &through_thicket).length == length);
     gs_search_destroy(own);
+    gs_regions_release(regions);
     gs_map_release(map);
 }
 END_TEST
@@ -364,6 +419,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, create_search, destroy_search);
     tcase_add_loop_test(tests, drawn_maps_give_these_paths, 0, sizeof examples / sizeof *examples);
+    tcase_add_test(tests, three_tiles_of_a_tenth_are_within_three_tenths);
     tcase_add_test(tests, searches_stay_inside_an_open_map);
     tcase_add_test(tests, ignored_obstacles_open_the_way);
     tcase_add_loop_test(tests, a_body_of_any_size_finds_a_gap_as_wide, 0, 18);
@@ -371,6 +427,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, budgets_cut_a_search_short);
     tcase_add_test(tests, bad_queries_are_refused);
     tcase_add_test(tests, any_allocation_may_fail);
+    tcase_add_test(tests, a_query_takes_none_of_the_maps_memory);
     tcase_add_test(tests, scratch_is_reused_until_trimmed);
     tcase_add_test(tests, serial_numbers_may_run_out);
     tcase_add_test(tests, regions_share_what_an_edit_leaves);

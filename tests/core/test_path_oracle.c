@@ -118,7 +118,7 @@ static bool next_round(world *w) {
 static gs_path ask(world *w, const gs_path_query *query) {
     gs_path path = checked_path(w->search, w->map, w->regions, query), other;
     bool reachable;
-    REQUIRE(gs_reachable(w->map, w->regions, query, &reachable, NULL) == GS_OK &&
+    REQUIRE(gs_reachable(w->map, w->regions, query, NULL, &reachable, NULL) == GS_OK &&
                 reachable == (path.status == GS_PATH_DIRECT || path.status == GS_PATH_FOUND),
             "reachable disagrees with status %d", path.status);
     gs_point ends[2];

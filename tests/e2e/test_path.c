@@ -68,11 +68,11 @@ START_TEST(errors_name_the_field) {
 END_TEST
 
 /* Asks twice, as the first question may find the regions out of date and the second will not. */
-static void expect_way(const char *map, const char *fields, bool exists) {
+static void expect_way(client *c, const char *map, const char *fields, bool exists) {
     for (int i = 0; i < 2; i++) {
-        EXPECT_GET(&http, text_of("/v1/maps/%s/path?from=1,1&to=4,1%s", map, fields), 200,
+        EXPECT_GET(c, text_of("/v1/maps/%s/path?from=1,1&to=4,1%s", map, fields), 200,
                    exists ? "{'status':'found'}" : "{'status':'unreachable'}");
-        EXPECT_GET(&http, text_of("/v1/maps/%s/reachable?from=1,1&to=4,1%s", map, fields), 200,
+        EXPECT_GET(c, text_of("/v1/maps/%s/reachable?from=1,1&to=4,1%s", map, fields), 200,
                    exists ? "{'reachable':true}" : "{'reachable':false}");
     }
 }
@@ -84,17 +84,17 @@ START_TEST(regions_follow_edits_clones_and_replacement) {
     client_must(&http, "PUT", "/v1/maps/a?clone_of=m", NULL);
     client_must(&http, "PUT", "/v1/maps/b?clone_of=m", NULL);
     client_must(&http, "PATCH", "/v1/maps/a", quoted(PLACE("gate", "[2,3,1,2]")));
-    expect_way("a", "", false);
-    expect_way("a", "&ignore=gate", true);
-    expect_way("b", "", true);
-    expect_way("m", "", true);
-    expect_way("b", "&box=2,2", true);
+    expect_way(&http, "a", "", false);
+    expect_way(&http, "a", "&ignore=gate", true);
+    expect_way(&http, "b", "", true);
+    expect_way(&http, "m", "", true);
+    expect_way(&http, "b", "&box=2,2", true);
     client_must(&http, "PATCH", "/v1/maps/b", quoted(PLACE("post", "[2,4,1,1]")));
-    expect_way("b", "&box=2,2", false);
-    expect_way("b", "&box=2,1", true);
-    expect_way("m", "&box=2,2", true);
+    expect_way(&http, "b", "&box=2,2", false);
+    expect_way(&http, "b", "&box=2,1", true);
+    expect_way(&http, "m", "&box=2,2", true);
     client_must(&http, "PUT", MAP, "..#..\n..#..\n");
-    expect_way("m", "", false);
+    expect_way(&http, "m", "", false);
     client_must(&http, "DELETE", MAP, NULL);
     EXPECT_CALL(
         &http, "POST", "/v1/maps/a/batch",
@@ -197,6 +197,22 @@ START_TEST(a_large_search_borrows_from_the_memory_budget) {
 }
 END_TEST
 
+START_TEST(paths_are_found_when_maps_have_taken_all_their_memory) {
+    process daemon = daemon_start(ARGUMENTS("--max-memory", "8M"));
+    client c = client_to(daemon.address);
+    grid g = grid_new(256, 256);
+    grid_fill(&g, (gs_rect){2, 0, 1, 200}, 3);
+    put_grid(&c, g);
+    client_must(&c, "PATCH", MAP, quoted(PLACE("gate", "[2,200,1,56]")));
+    for (int i = 0; c.status != 507; i++)
+        client_call(&c, "PUT", text_of("/v1/maps/filler%d", i), "#.");
+    expect_way(&c, "m", "", false);
+    expect_way(&c, "m", "&ignore=gate", true);
+    client_close(&c);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(answers_are_counted_by_stage) {
     static const gs_path_status statuses[] = {GS_PATH_DIRECT,      GS_PATH_UNREACHABLE,
                                               GS_PATH_UNREACHABLE, GS_PATH_FOUND,
@@ -219,5 +235,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, more_sizes_of_body_than_are_cached);
     tcase_add_test(tests, a_full_queue_refuses_searches_and_nothing_else);
     tcase_add_loop_test(tests, a_large_search_borrows_from_the_memory_budget, 0, 2);
+    tcase_add_test(tests, paths_are_found_when_maps_have_taken_all_their_memory);
     tcase_add_test(tests, answers_are_counted_by_stage);
 }

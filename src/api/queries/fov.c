@@ -1,4 +1,6 @@
 /* One viewer's tiles, or a team's fog as a bitmap. */
+#include <gridsweep/body.h>
+
 #include <limits.h>
 
 #include "api/query.h"
@@ -9,7 +11,7 @@ enum {
     MAX_VIEWERS = 65536,
     WORK_OF_A_VIEWER = 1024,
     WORK_OF_A_TILE = 2,
-    WORK_OF_A_SLOW_TILE = 16 /* one that is listed, or looked up among ignored obstacles */
+    WORK_OF_A_LISTED_TILE = 16
 };
 
 typedef struct viewer_input {
@@ -78,8 +80,10 @@ static bool make_viewer(call *c, const viewer_input *in, gs_viewer *viewer, gs_r
 }
 
 /* With heights, the worst case is to follow the line to every tile. */
-static uint64_t work_of(const fov_input *in, const gs_viewer *viewer, gs_rect bounds) {
-    uint64_t each = in->walls.ignore.count ? WORK_OF_A_SLOW_TILE : WORK_OF_A_TILE;
+static uint64_t work_of(const call *c, const fov_input *in, const gs_viewer *viewer,
+                        gs_rect bounds) {
+    gs_filter filter = filter_of(&in->walls);
+    uint64_t each = WORK_OF_A_TILE + gs_ignore_cost(c->map, &filter, bounds);
     if (viewer->uses_heights)
         each += (uint64_t)(bounds.width + bounds.height) / 4;
     return WORK_OF_A_VIEWER + each * area_of(bounds);
@@ -142,13 +146,13 @@ static bool answer_one(call *c, const fov_input *in) {
     gs_rect bounds = {0};
     if (!make_viewer(c, &in->viewer, &viewer, &bounds))
         return false;
-    uint64_t work = work_of(in, &viewer, bounds);
+    uint64_t work = work_of(c, in, &viewer, bounds);
     if (c->accepts_bytes)
         return answer_bitmap(c, in, &viewer, 1, work);
 
     gs_bitmap seen = {.rect = in->rect.width ? in->rect : bounds};
     buffer bits = {.allocator = c->scratch};
-    work += WORK_OF_A_SLOW_TILE * area_of(bounds) + WORK_OF_A_TILE * gs_bitmap_size(seen.rect);
+    work += WORK_OF_A_LISTED_TILE * area_of(bounds) + WORK_OF_A_TILE * gs_bitmap_size(seen.rect);
     bool looked = exchange_spend(c->exchange, work) && look(c, in, &viewer, 1, &bits, &seen);
     if (looked)
         write_tiles(c->out, &seen);
@@ -164,7 +168,7 @@ static bool read_viewers(call *c, const fov_input *in, gs_viewer *viewers, uint6
         gs_rect bounds = {0};
         if (!bind_object(&b, item, NULL) || !make_viewer(c, &own, &viewers[i], &bounds))
             return problem_within(c->problem, "viewers", i);
-        *work += work_of(in, &viewers[i], bounds);
+        *work += work_of(c, in, &viewers[i], bounds);
     }
     return true;
 }

@@ -1,4 +1,5 @@
 #include "api/hits.h"
+#include "api/ignore_work.h"
 #include "api/sight_fields.h"
 
 typedef struct los_input {
@@ -19,6 +20,8 @@ static bool run(call *c, const void *input) {
     const los_input *in = input;
     gs_filter filter = filter_of(&in->walls);
     const gs_heights *heights = heights_of(c->map, &in->heights);
+    if (!ignore_spend_on_line(c, &filter, in->from, in->to, in->all))
+        return false;
     if (!heights)
         return hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
 

@@ -36,13 +36,12 @@ static const field fields[] = {
     {0},
 };
 
-static bool spend(call *c, const gs_body *body, const gs_motion *motion, const gs_filter *filter) {
-    unsigned sweeps = motion->response == GS_RESPONSE_BOUNCE ? GS_MAX_CONTACTS : 2;
-    if (!body_spend_on_sweeps(c, body, motion->from, motion->to, sweeps))
+static bool spend(call *c, const passage *p, bool bounces) {
+    if (!body_spend_on_sweeps(c, p, bounces ? GS_MAX_CONTACTS : 2))
         return false;
     /* Pushing a body out may take a long search. */
     return c->exchange->lane != LANE_CONNECTION ||
-           gs_overlap(c->map, body, motion->from, filter, NULL, NULL) == GS_CLEAR ||
+           gs_overlap(c->map, p->body, p->from, p->filter, NULL, NULL) == GS_CLEAR ||
            exchange_on_lane(c->exchange, LANE_WORK);
 }
 
@@ -69,15 +68,16 @@ static bool run(call *c, const void *input) {
                         .skin = in->skin,
                         .max_distance = in->max_distance};
     gs_body body;
+    const passage way = {&body, &filter, motion.from, motion.to};
     if (!body_of(c, &in->body, &body) || !body_check_reach(c, "skin", in->skin) ||
-        !spend(c, &body, &motion, &filter))
+        !spend(c, &way, motion.response == GS_RESPONSE_BOUNCE))
         return false;
     gs_moved moved;
     gs_status status = gs_move(c->map, &body, &motion, &filter, &moved);
     if (status != GS_OK)
         return call_refuse(c, "from", status);
     write_answer(c, &moved);
-    return !moved.work || body_spend_on_search(c, moved.work);
+    return !moved.work || body_spend_on_search(c, &way, moved.work);
 }
 
 static const reply_member reply[] = {

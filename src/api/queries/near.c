@@ -4,6 +4,7 @@
 
 #include "api/body_fields.h"
 #include "api/filter_fields.h"
+#include "api/ignore_work.h"
 
 enum {
     WORK_OF_A_SORTED_TILE = 256
@@ -34,13 +35,14 @@ static bool run(call *c, const void *input) {
     if (!body_check_reach(c, "range", in->range))
         return false;
     size_t capacity = most_tiles(c->map, in->range), count = 0;
-    if (!exchange_spend(c->exchange, capacity * WORK_OF_A_SORTED_TILE))
+    gs_filter filter = filter_of(&in->walls);
+    if (!exchange_spend(c->exchange, capacity * WORK_OF_A_SORTED_TILE) ||
+        !ignore_spend(c, &filter, tiles_between(in->at, in->at, GS_MAX_REACH), capacity))
         return false;
     gs_near_tile *tiles = gs_allocate(c->scratch, capacity * sizeof *tiles);
     if (!tiles)
         return problem_out_of_memory(c->problem);
 
-    gs_filter filter = filter_of(&in->walls);
     gs_status status = gs_near(c->map, in->at, in->range, &filter, tiles, capacity, &count);
     JSON_LITERAL(c->out, "\"tiles\":[");
     for (size_t i = 0; i < count; i++)

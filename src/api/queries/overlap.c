@@ -5,7 +5,7 @@
 #include "api/filter_fields.h"
 #include "api/tile_list.h"
 
-/* In tiles. A search that looks further may take too long for a connection's thread. */
+/* In tiles. A search that looks further, or ignores obstacles, needs a worker. */
 enum {
     DEFAULT_RANGE = 8
 };
@@ -29,14 +29,13 @@ static const field fields[] = {
     {0},
 };
 
-static bool write_nearest(call *c, const overlap_input *in, const gs_body *body,
-                          const gs_filter *filter) {
+static bool write_nearest(call *c, const overlap_input *in, const passage *p) {
     gs_vec2 tile = gs_map_describe(c->map)->tile_size;
     double usual = DEFAULT_RANGE * fmin(tile.x, tile.y), range = in->has_range ? in->range : usual;
-    if (range > usual && !exchange_on_lane(c->exchange, LANE_WORK))
+    if ((range > usual || p->filter->ignore_count) && !exchange_on_lane(c->exchange, LANE_WORK))
         return false;
     gs_spot spot;
-    gs_status status = gs_nearest_free(c->map, body, in->at, range, filter, &spot);
+    gs_status status = gs_nearest_free(c->map, p->body, in->at, range, p->filter, &spot);
     if (status != GS_OK)
         return call_refuse(c, "range", status);
     JSON_KEY(c->out, "nearest_free");
@@ -44,15 +43,16 @@ static bool write_nearest(call *c, const overlap_input *in, const gs_body *body,
         json_point(c->out, c->map, spot.point);
     else
         json_null(c->out);
-    return body_spend_on_search(c, spot.work);
+    return body_spend_on_search(c, p, spot.work);
 }
 
 static bool run(call *c, const void *input) {
     const overlap_input *in = input;
     gs_filter filter = filter_of(&in->walls);
     gs_body body;
+    const passage place = {&body, &filter, in->at, in->at};
     if (!body_of(c, &in->body, &body) || !body_check_reach(c, "range", in->range) ||
-        !body_spend_on_overlap(c, &body))
+        !body_spend_on_overlap(c, &place))
         return false;
     bool clear = gs_overlap(c->map, &body, in->at, &filter, NULL, NULL) == GS_CLEAR;
     JSON_KEY(c->out, "clear");
@@ -61,7 +61,7 @@ static bool run(call *c, const void *input) {
     if (!clear)
         gs_overlap(c->map, &body, in->at, &filter, tile_list_add, c->out);
     json_end_array(c->out);
-    return clear || write_nearest(c, in, &body, &filter);
+    return clear || write_nearest(c, in, &place);
 }
 
 static const reply_member reply[] = {

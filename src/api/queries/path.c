@@ -47,14 +47,14 @@ static void write_path(call *c, const gs_path *path) {
 }
 
 static bool search_for(call *c, const gs_regions *regions, const gs_path_query *asked) {
-    gs_search *search = search_scratch_begin(c->scratch);
+    gs_search *search = search_scratch_begin(c->exchange->service->memory);
     if (!search)
         return problem_out_of_memory(c->problem);
     gs_path path = {0};
     bool answered = gs_path_find(search, c->map, regions, asked, &path) == GS_OK;
     if (answered)
         write_path(c, &path);
-    search_scratch_end();
+    search_scratch_end(c->exchange->service->memory);
     path_charge(c, answered ? path.work : asked->max_work);
     return answered || problem_out_of_memory(c->problem);
 }
@@ -70,8 +70,9 @@ static bool run(call *c, const void *input) {
         return true;
     }
     asked.max_work = MAX_SEARCH_WORK / TILES_A_PATH_WORK;
-    const gs_regions *regions = path_prepare(c, &asked, LANE_SEARCH, MAX_SEARCH_WORK);
-    bool answered = regions && search_for(c, regions, &asked);
+    const gs_regions *regions = NULL;
+    bool answered = path_prepare(c, &asked, LANE_SEARCH, MAX_SEARCH_WORK, &regions) &&
+                    search_for(c, regions, &asked);
     gs_regions_release(regions);
     return answered;
 }

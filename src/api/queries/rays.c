@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "api/hits.h"
+#include "api/ignore_work.h"
 #include "api/ray_records.h"
 #include "api/sight_fields.h"
 #include "support/limits.h"
@@ -52,16 +53,20 @@ static bool spend_on(call *c, const rays_input *in, const gs_rays *rays) {
     const gs_map_def *def = gs_map_describe(c->map);
     if (!exchange_spend(x, rays->count * (in->hits ? WORK_OF_A_HIT : WORK_OF_A_RAY)))
         return false;
-    /* Without heights, measuring a ray costs as much as sweeping it: do so only near the limit. */
+    /* Measuring a plain ray costs as much as sweeping it: do so only near the limit. */
     uint64_t tiles = rays->count * (uint64_t)(def->width + def->height);
-    if (heights_of(c->map, &in->heights) || tiles > (LIMIT_WORK - x->work) / 2) {
+    if (heights_of(c->map, &in->heights) || in->walls.ignore.count ||
+        tiles > (LIMIT_WORK - x->work) / 2) {
         tiles = 0;
         gs_point from, to;
         for (size_t i = 0; i < rays->count; i++)
             if (gs_rays_get(c->map, rays, i, &from, &to) == GS_OK)
                 tiles += segment_tiles(c->map, from, to);
     }
-    return spend_on_tiles(c, in, tiles);
+    gs_filter filter = filter_of(&in->walls);
+    return spend_on_tiles(c, in, tiles) &&
+           ignore_spend_on_lines(c, &filter, (gs_rect){0, 0, def->width, def->height}, rays->count,
+                                 tiles);
 }
 
 static size_t ray_size(gs_encoding encoding) {
@@ -145,6 +150,8 @@ static bool sweep_own(call *c, const rays_input *shared, const cJSON *ray, uint8
         !spend_on_tiles(c, &in, segment_tiles(c->map, in.from, in.to)))
         return false;
     gs_filter filter = filter_of(&in.walls);
+    if (!ignore_spend_on_line(c, &filter, in.from, in.to, false))
+        return false;
     *verdict =
         (uint8_t)gs_los(c->map, in.from, in.to, &filter, heights_of(c->map, &in.heights), hit);
     return true;

@@ -12,11 +12,11 @@ static const field fields[] = {
 
 /* There is no search, so any worker will do, and a batch keeps its priority. */
 static bool ask_regions(call *c, const gs_path_query *asked, bool *reachable) {
-    const gs_regions *regions = path_prepare(c, asked, LANE_WORK, MAX_PLAN_WORK);
-    if (!regions)
+    const gs_regions *regions = NULL;
+    if (!path_prepare(c, asked, LANE_WORK, MAX_PLAN_WORK, &regions))
         return false;
     uint64_t work = MAX_PLAN_WORK / TILES_A_PATH_WORK;
-    gs_status status = gs_reachable(c->map, regions, asked, reachable, &work);
+    gs_status status = gs_reachable(c->map, regions, asked, c->scratch, reachable, &work);
     gs_regions_release(regions);
     path_charge(c, work);
     return status == GS_OK || problem_out_of_memory(c->problem);

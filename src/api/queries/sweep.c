@@ -2,6 +2,7 @@
 #include "api/body_work.h"
 #include "api/filter_fields.h"
 #include "api/hits.h"
+#include "api/ignore_work.h"
 
 typedef struct sweep_input {
     gs_point from, to;
@@ -21,8 +22,8 @@ static const field fields[] = {
 
 static bool answer_for_body(call *c, const sweep_input *in, const gs_body *body,
                             const gs_filter *filter) {
-    if (!body_spend_on_sweeps(c, body, in->from, in->to, 1) ||
-        (in->all && !body_spend_on_tiles(c, body, in->from, in->to)))
+    const passage way = {body, filter, in->from, in->to};
+    if (!body_spend_on_sweeps(c, &way, 1) || (in->all && !body_spend_on_tiles(c, &way)))
         return false;
     gs_hit hit;
     hit_write_verdict(c, gs_body_sweep(c->map, body, in->from, in->to, filter, &hit), &hit);
@@ -41,9 +42,10 @@ static bool run(call *c, const void *input) {
     gs_body body;
     if (!body_of(c, &in->body, &body))
         return false;
-    return body.shape == GS_SHAPE_POINT
-               ? hit_answer_point_sweep(c, in->from, in->to, &filter, in->all)
-               : answer_for_body(c, in, &body, &filter);
+    if (body.shape != GS_SHAPE_POINT)
+        return answer_for_body(c, in, &body, &filter);
+    return ignore_spend_on_line(c, &filter, in->from, in->to, in->all) &&
+           hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
 }
 
 const query query_sweep = {

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "core/distance.h"
 #include "core/sweep/view.h"
 
 #define GS_MAX_HALF_SIZE (GS_MAX_BODY / 2 * GS_ONE)

@@ -15,9 +15,7 @@ static gs_rect tiles_around(const gs_map *map, gs_point at, gs_point reach) {
 }
 
 static double squared_distance(const gs_map *map, gs_point at, gs_tile tile) {
-    double x = ((tile.x + 0.5) * GS_ONE - at.x) * map->step.x;
-    double y = ((tile.y + 0.5) * GS_ONE - at.y) * map->step.y;
-    return x * x + y * y;
+    return gs_offset_squared(map, (tile.x + 0.5) * GS_ONE - at.x, (tile.y + 0.5) * GS_ONE - at.y);
 }
 
 gs_status gs_near(const gs_map *map, gs_point at, double range, const gs_filter *filter,

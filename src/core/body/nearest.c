@@ -27,9 +27,7 @@ typedef struct search {
 } search;
 
 static double squared_distance(const search *s, double x, double y) {
-    gs_vec2 step = s->mover->view.map->step;
-    gs_vec2 offset = {(x - s->at.x) * step.x, (y - s->at.y) * step.y};
-    return offset.x * offset.x + offset.y * offset.y;
+    return gs_offset_squared(s->mover->view.map, x - s->at.x, y - s->at.y);
 }
 
 static gs_point nearest_in(area a, gs_point at) {

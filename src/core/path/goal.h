@@ -4,13 +4,8 @@
 
 #include <stdlib.h>
 
+#include "core/distance.h"
 #include "core/path/regions.h"
-
-/* The square of the distance between two points, in world units. */
-static inline double gs_distance_squared(const gs_map *map, gs_point a, gs_point b) {
-    double x = ((double)a.x - b.x) * map->step.x, y = ((double)a.y - b.y) * map->step.y;
-    return x * x + y * y;
-}
 
 /* Costs are integers, so that ways of equal length tie exactly. A diagonal step is about 2^32. */
 typedef struct gs_costs {
@@ -57,17 +52,5 @@ int32_t gs_goal_steps(const gs_goal *goal, gs_tile from, gs_tile direction, int3
 /* Of the nodes at which the footprint is in the map, open or not, the nearest to `point`. Half-way
  * between two it takes the later, so for a point it is the tile that holds it. */
 gs_tile gs_node_near(const gs_map *map, gs_footprint footprint, gs_point point);
-
-/* Finds the node of a region that is nearest to `point`, if any is within `range`. Ties go to the
- * node nearest `from`, then the lowest row, then the lowest column. */
-typedef struct gs_nearest_query {
-    const gs_map *map;
-    const gs_regions *regions;
-    gs_region region;
-    gs_point point, from;
-    double range;
-} gs_nearest_query;
-
-bool gs_region_nearest(const gs_nearest_query *query, gs_tile *node, uint64_t *work);
 
 #endif

@@ -1,11 +1,11 @@
 /* Runs the stages of a path query in order. */
-#include <gridsweep/edit.h>
+#include <string.h>
 
 #include "core/path/jump.h"
 #include "core/path/smooth.h"
+#include "core/path/terrain.h"
 
 enum {
-    WORK_PER_EDITED_PAGE = GS_PAGE_TILES,
     LARGE_CIRCLE_TILES = 16 /* in width and height together */
 };
 
@@ -15,8 +15,10 @@ gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const 
     gs_status status = regions ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
     if (status != GS_OK)
         return status;
-    const gs_regions *built =
-        gs_regions_derive(map, trip.mover.view.layer, trip.footprint, earlier, &trip.work);
+    if (earlier && memcmp(&earlier->allocator, &map->allocator, sizeof map->allocator) != 0)
+        earlier = NULL;
+    const gs_regions *built = gs_regions_derive(&map->allocator, trip.mover.view.layer,
+                                                trip.footprint, earlier, &trip.work);
     if (!built)
         return GS_ERROR_MEMORY;
     *regions = built;
@@ -37,40 +39,11 @@ uint64_t gs_regions_key(const gs_path_query *query) {
            (uint64_t)(uint8_t)query->filter.layer << 1 | footprint.squeezes;
 }
 
-/* Lists the edits that take away the ignored obstacles, if they are there and block the layer. */
-static size_t list_removals(gs_trip *trip, gs_edit *removals) {
-    const gs_filter *filter = &trip->query->filter;
-    size_t count = 0;
-    for (size_t i = 0; i < filter->ignore_count; i++) {
-        const gs_obstacle *obstacle = gs_map_find_obstacle(trip->mover.view.map, filter->ignore[i]);
-        if (!obstacle || !(obstacle->blocks >> filter->layer & 1))
-            continue;
-        removals[count++] = (gs_edit){.op = GS_EDIT_REMOVE, .id = obstacle->id};
-        trip->work += (uint64_t)(obstacle->rect.width / GS_PAGE_SIDE + 1) *
-                      (uint64_t)(obstacle->rect.height / GS_PAGE_SIDE + 1) * WORK_PER_EDITED_PAGE;
-    }
-    return count;
-}
-
-/* The regions of the map as the filter shows it; NULL if out of memory. Ignoring obstacles is an
- * edit like any other, which regions follow at the cost of its area. */
-static const gs_regions *regions_for(gs_trip *trip, const gs_regions *given) {
-    const gs_map *map = trip->mover.view.map, *edited = NULL;
-    gs_edit removals[GS_MAX_IGNORED];
-    size_t count = list_removals(trip, removals);
-    if (count && gs_map_edit(map, removals, count, &edited, NULL) != GS_OK)
-        return NULL;
-    const gs_layer *layer = &(edited ? edited : map)->layers[trip->query->filter.layer];
-    const gs_regions *regions = gs_regions_derive(map, layer, trip->footprint, given, &trip->work);
-    gs_map_release(edited);
-    return regions;
-}
-
-static gs_path describe(const gs_trip *trip, gs_path_status status, const gs_point *points,
-                        size_t count) {
+static gs_path describe(const gs_map *map, const gs_trip *trip, gs_path_status status,
+                        const gs_point *points, size_t count) {
     gs_path path = {status, trip->pushed_out, points, count, .work = trip->work};
     for (size_t i = 1; i < count; i++)
-        path.length += sqrt(gs_distance_squared(trip->mover.view.map, points[i - 1], points[i]));
+        path.length += sqrt(gs_distance_squared(map, points[i - 1], points[i]));
     return path;
 }
 
@@ -112,18 +85,19 @@ gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *r
     if (status == GS_PATH_DIRECT) {
         gs_add_point(search, trip.end);
     } else if (status == GS_PATH_UNSETTLED) {
-        regions = regions_for(&trip, regions);
-        if (!regions)
+        gs_terrain terrain;
+        if (!gs_terrain_open(&terrain, &trip, regions, &search->allocator))
             return GS_ERROR_MEMORY;
-        status = travel(&trip, search, regions, &expanded);
-        gs_regions_release(regions);
+        status = travel(&trip, search, terrain.regions, &expanded);
+        trip.work += terrain.work;
+        gs_terrain_close(&terrain);
     }
     if (search->out_of_memory)
         return GS_ERROR_MEMORY;
     if (status == GS_PATH_UNREACHABLE)
         search->points.count = 0;
     gs_drop_needless_points(search);
-    *path = describe(&trip, status, search->points.items, search->points.count);
+    *path = describe(map, &trip, status, search->points.items, search->points.count);
     path->expanded = expanded;
     return GS_OK;
 }
@@ -151,23 +125,24 @@ gs_status gs_path_settle(const gs_map *map, const gs_regions *regions, const gs_
     points[0] = trip.from;
     points[1] = trip.end;
     size_t count = gs_point_equals(trip.from, trip.end) ? 1 : 2;
-    *path = describe(&trip, status, points, status == GS_PATH_DIRECT ? count : 0);
+    *path = describe(map, &trip, status, points, status == GS_PATH_DIRECT ? count : 0);
     return GS_OK;
 }
 
 gs_status gs_reachable(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
-                       bool *reachable, uint64_t *work) {
+                       const gs_allocator *scratch, bool *reachable, uint64_t *work) {
     gs_trip trip;
     gs_status error = reachable ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
     if (error != GS_OK)
         return error;
     gs_path_status status = gs_trip_set_out(&trip);
     if (status == GS_PATH_UNSETTLED) {
-        regions = regions_for(&trip, regions);
-        if (!regions)
+        gs_terrain terrain;
+        if (!gs_terrain_open(&terrain, &trip, regions, scratch))
             return GS_ERROR_MEMORY;
-        status = gs_trip_plan(&trip, regions);
-        gs_regions_release(regions);
+        status = gs_trip_plan(&trip, terrain.regions);
+        trip.work += terrain.work;
+        gs_terrain_close(&terrain);
     }
     *reachable = status == GS_PATH_DIRECT || status == GS_PATH_FOUND;
     if (work)

@@ -24,8 +24,7 @@ bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_fo
 
 static bool can_share(const gs_regions *a, const gs_regions *b) {
     return same_footprint(a->footprint, b->footprint) && a->source.width == b->source.width &&
-           a->source.height == b->source.height &&
-           memcmp(&a->allocator, &b->allocator, sizeof a->allocator) == 0;
+           a->source.height == b->source.height;
 }
 
 static int32_t pages_covering(int32_t tiles) {
@@ -116,17 +115,16 @@ static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *e
     return earlier && !rim_changed ? copy_table(regions, earlier) : gs_regions_join_pages(regions);
 }
 
-const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
+const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
                                     uint64_t *work) {
     if (gs_regions_describe(earlier, layer, footprint))
         return gs_regions_retain(earlier);
-    gs_regions *regions = gs_allocate(&map->allocator, sizeof *regions);
+    gs_regions *regions = gs_allocate(allocator, sizeof *regions);
     if (!regions)
         return NULL;
-    *regions = (gs_regions){.footprint = footprint,
-                            .source = gs_plane_share(&layer->pages),
-                            .allocator = map->allocator};
+    *regions = (gs_regions){
+        .footprint = footprint, .source = gs_plane_share(&layer->pages), .allocator = *allocator};
     atomic_init(&regions->references, 1);
     if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL)) {
         *work += regions->work;

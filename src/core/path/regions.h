@@ -41,8 +41,9 @@ gs_region gs_region_at(const gs_regions *regions, gs_tile node);
 
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint);
 
-/* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory. */
-const gs_regions *gs_regions_derive(const gs_map *map, const gs_layer *layer,
+/* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory. The result shares
+ * pages with `layer` and `earlier`, so each must either be of `allocator` or outlive it. */
+const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
                                     uint64_t *work);
 

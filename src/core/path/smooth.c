@@ -100,16 +100,6 @@ static void pull_taut(const smoother *s) {
         gs_add_point(search, peek(&search->behind, depth).point);
 }
 
-/* Corners are those of a box. A strict point is one step from them, as if it were a tiny box. */
-static gs_body cornering_body(const gs_path_query *query) {
-    gs_body body = query->body;
-    if (body.shape == GS_SHAPE_CIRCLE)
-        body.shape = GS_SHAPE_BOX;
-    else if (body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_STRICT)
-        body = (gs_body){.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
-    return body;
-}
-
 /* Ends the path with the first straight way into range from one of its points, if there is one. */
 static void cut_at_range(const smoother *s) {
     gs_search *search = s->search;
@@ -125,7 +115,7 @@ static void cut_at_range(const smoother *s) {
 }
 
 void gs_smooth(gs_trip *trip, gs_search *search, const gs_plane *lattice) {
-    smoother s = {trip, search, lattice, cornering_body(trip->query),
+    smoother s = {trip, search, lattice, gs_cornering_body(trip->query),
                   trip->work + MAX_SMOOTHING_WORK};
     pull_taut(&s);
     if (trip->query->goal_range > 0)

@@ -1,6 +1,8 @@
 /* The two ends of a path: leaving a wall, the straight way, and stepping on and off the lattice. */
 #include "core/path/trip.h"
 
+#include "core/path/nearest.h"
+
 enum {
     /* A point or box within the map can always step to a node that it touches. A circle close to a
      * corner, or anything outside the map, may have to go further. */
@@ -20,13 +22,26 @@ gs_footprint gs_footprint_for(const gs_path_query *query) {
             query->mode == GS_PATH_ANY_ANGLE};
 }
 
+/* Corners are those of a box. A strict point is one step from them, as if it were a tiny box. */
+gs_body gs_cornering_body(const gs_path_query *query) {
+    gs_body body = query->body;
+    if (body.shape == GS_SHAPE_CIRCLE)
+        body.shape = GS_SHAPE_BOX;
+    else if (body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_STRICT)
+        body = (gs_body){.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
+    return body;
+}
+
 gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *query) {
     if (!query || (unsigned)query->mode > GS_PATH_GRID || query->filter.ignore_start ||
         query->filter.ignore_end)
         return GS_ERROR_ARGUMENT;
     if (!(query->goal_range >= 0) || isinf(query->goal_range))
         return GS_ERROR_SIZE;
-    *trip = (gs_trip){.query = query, .footprint = gs_footprint_for(query), .from = query->from};
+    *trip = (gs_trip){.query = query,
+                      .footprint = gs_footprint_for(query),
+                      .range = gs_widened(query->goal_range),
+                      .from = query->from};
     return gs_mover_init(&trip->mover, map, &query->body, query->from, query->to, &query->filter);
 }
 
@@ -34,14 +49,15 @@ bool gs_trip_sweep(gs_trip *trip, const gs_body *body, gs_point a, gs_point b) {
     int64_t steps = gs_max64(llabs((int64_t)a.x - b.x), llabs((int64_t)a.y - b.y));
     trip->work += (uint64_t)(gs_tile_of(steps) / TILES_PER_SWEEP_WORK + trip->footprint.width +
                              trip->footprint.height);
-    return gs_body_sweep(trip->mover.view.map, body, a, b, &trip->query->filter, NULL) == GS_CLEAR;
+    return gs_body_sweep(trip->mover.view.map, body, a, b, trip->mover.view.filter, NULL) ==
+           GS_CLEAR;
 }
 
 /* Rounding is towards the goal, so that the result is in range. */
 static gs_point first_in_range(const gs_trip *trip, gs_point a) {
     const gs_map *map = trip->mover.view.map;
     gs_point to = trip->query->to;
-    double range = trip->query->goal_range, squared = gs_distance_squared(map, a, to);
+    double range = trip->range, squared = gs_distance_squared(map, a, to);
     if (squared <= range * range)
         return a;
     double share = range / sqrt(squared);
@@ -123,17 +139,40 @@ static bool aim_at_goal(gs_trip *trip, const gs_regions *regions, gs_region regi
     return true;
 }
 
+static void aim_at_place(gs_trip *trip, gs_place place) {
+    trip->goal = gs_goal_at(trip->mover.view.map, trip->footprint, place.node);
+    trip->end = place.point;
+}
+
+/* Aims at the region's nearest place, if that is in range: flush with a building, say. */
+static bool aim_between_nodes(gs_trip *trip, gs_nearest_query nearest) {
+    gs_body box = gs_cornering_body(trip->query);
+    nearest.box = &box;
+    nearest.range = trip->range;
+    gs_place place;
+    if (!gs_region_nearest(&nearest, &place, &trip->work))
+        return false;
+    if (!gs_mover_fits(&trip->mover, place.point)) { /* a point, on a diagonal join */
+        box.half_width = box.half_height = 1;
+        if (!gs_region_nearest(&nearest, &place, &trip->work))
+            return false;
+    }
+    aim_at_place(trip, place);
+    return true;
+}
+
 /* For `goal_range` and `nearest`, where the region's node nearest to `to` decides. */
 static gs_path_status aim_near_goal(gs_trip *trip, const gs_regions *regions, gs_region region) {
     const gs_path_query *query = trip->query;
     const gs_map *map = trip->mover.view.map;
-    double range = query->goal_range, margin = map->def.tile_size.x + map->def.tile_size.y;
+    double range = trip->range, margin = map->def.tile_size.x + map->def.tile_size.y;
     gs_nearest_query nearest = {map,       regions,    region,
-                                query->to, trip->from, query->nearest ? INFINITY : range + margin};
-    gs_tile node;
-    bool has_node = gs_region_nearest(&nearest, &node, &trip->work);
+                                query->to, trip->from, query->nearest ? INFINITY : range + margin,
+                                NULL};
+    gs_place place;
+    bool has_node = gs_region_nearest(&nearest, &place, &trip->work);
     trip->goal = gs_goal_around(map, trip->footprint, query->to, range);
-    if (has_node && range > 0 && gs_goal_contains(&trip->goal, node.x, node.y)) {
+    if (has_node && range > 0 && gs_goal_contains(&trip->goal, place.node.x, place.node.y)) {
         trip->has_end = false;
         return GS_PATH_FOUND;
     }
@@ -142,13 +181,14 @@ static gs_path_status aim_near_goal(gs_trip *trip, const gs_regions *regions, gs
         return GS_PATH_FOUND;
     if (!has_node)
         return GS_PATH_UNREACHABLE;
-    trip->goal = gs_goal_at(map, trip->footprint, node);
+    aim_at_place(trip, place);
     bool any_angle = query->mode == GS_PATH_ANY_ANGLE;
-    if (any_angle && range > 0 && gs_trip_approach(trip, trip->goal.point, &trip->end))
+    if (any_angle && range > 0 &&
+        (gs_trip_approach(trip, place.point, &trip->end) || aim_between_nodes(trip, nearest)))
         return GS_PATH_FOUND;
     if (!query->nearest)
         return GS_PATH_UNREACHABLE;
-    trip->end = trip->goal.point;
+    trip->end = place.point;
     trip->needs_search = !any_angle || !gs_trip_sweep(trip, &query->body, trip->from, trip->end);
     return GS_PATH_PARTIAL;
 }

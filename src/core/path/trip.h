@@ -9,6 +9,7 @@ typedef struct gs_trip {
     const gs_path_query *query;
     gs_mover mover;
     gs_footprint footprint;
+    double range;  /* the query's, widened */
     gs_point from; /* once the trip has set out, a place where the body fits */
     bool pushed_out;
     uint64_t work;
@@ -25,6 +26,9 @@ gs_footprint gs_footprint_for(const gs_path_query *query);
 
 /* Checks the query, which must outlive the trip. */
 gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *query);
+
+/* The box, or point, whose corners a path goes round. */
+gs_body gs_cornering_body(const gs_path_query *query);
 
 /* Whether `body` can go straight from `a` to `b`. */
 bool gs_trip_sweep(gs_trip *trip, const gs_body *body, gs_point a, gs_point b);

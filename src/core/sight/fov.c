@@ -40,7 +40,7 @@ gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_rect *bou
     if (!(viewer->range >= 0 && viewer->range <= longest) ||
         (viewer->uses_heights && !gs_heights_are_valid(&viewer->heights)))
         return GS_ERROR_SIZE;
-    double radius = gs_viewer_radius(viewer);
+    double radius = gs_widened(viewer->range);
     gs_span x = gs_centres_within(viewer->at.x, radius / map->step.x, map->def.width);
     gs_span y = gs_centres_within(viewer->at.y, radius / map->step.y, map->def.height);
     gs_rect rect = {x.first, y.first, x.last - x.first + 1, y.last - y.first + 1};

@@ -4,14 +4,8 @@
 
 #include <gridsweep/sight.h>
 
-#include "core/map/map.h"
+#include "core/distance.h"
 #include "core/sight/field.h"
-
-/* A double cannot hold a size such as 0.1. So that a centre exactly at the range is still within
- * it, the range grows by far more than that rounding, and far less than a step. */
-static inline double gs_viewer_radius(const gs_viewer *viewer) {
-    return viewer->range * (1 + 0x1p-40);
-}
 
 /* The tiles, on one axis of `size` tiles, whose centre is at most `steps` from `at`. */
 static inline gs_span gs_centres_within(int32_t at, double steps, int32_t size) {
@@ -23,7 +17,7 @@ static inline gs_span gs_centres_within(int32_t at, double steps, int32_t size) 
 
 /* The columns in range, in a row of the viewer's bounds. */
 static inline gs_span gs_columns_in_range(const gs_map *map, const gs_viewer *viewer, int32_t y) {
-    double radius = gs_viewer_radius(viewer);
+    double radius = gs_widened(viewer->range);
     double down = ((y + 0.5) * GS_ONE - viewer->at.y) * map->step.y;
     double square = radius * radius - down * down;
     return gs_centres_within(viewer->at.x, sqrt(square > 0 ? square : 0) / map->step.x,

@@ -1,0 +1,24 @@
+/* What a trip is planned on: the map less the obstacles that it ignores, and the regions of that.
+ *
+ * Whatever has to be made for this lasts for one call, and comes from the caller's scratch memory,
+ * so a path needs no room where maps are kept. It shares pages with the given map and regions.
+ * Those outlive it, so it is never the last to hold a page of another allocator. */
+#ifndef GS_CORE_TERRAIN_H
+#define GS_CORE_TERRAIN_H
+
+#include "core/path/trip.h"
+
+typedef struct gs_terrain {
+    const gs_map *edited; /* NULL if nothing had to be taken away */
+    gs_filter filter;
+    const gs_regions *regions;
+    uint64_t work; /* apart from the trip's, whose budget must not depend on the given regions */
+} gs_terrain;
+
+/* False if out of memory. Otherwise the trip looks at `terrain` from now on, and is of no use once
+ * that is closed. `given` may be NULL or out of date. */
+bool gs_terrain_open(gs_terrain *terrain, gs_trip *trip, const gs_regions *given,
+                     const gs_allocator *scratch);
+void gs_terrain_close(gs_terrain *terrain);
+
+#endif
