@@ -23,6 +23,9 @@ bool body_spend_on_tiles(call *c, const passage *p);
 /* Before listing those that it overlaps where it stands. */
 bool body_spend_on_overlap(call *c, const passage *p);
 
+/* Before a search for a free place, if the body does not fit at `from`. Only `ignore` can make one
+ * too long for a request. */
+bool body_afford_search(call *c, const passage *p);
 /* After a search for a free place, whose cost is not known before. It never refuses the answer that
  * is already there, but may leave nothing for the rest of a batch. */
 bool body_spend_on_search(call *c, const passage *p, uint64_t work);

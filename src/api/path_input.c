@@ -6,12 +6,13 @@
 #include "api/region_cache.h"
 #include "support/limits.h"
 
-static bool spend_on_sweep(call *c, const gs_path_query *asked) {
+static bool spend_on_setting_out(call *c, const gs_path_query *asked) {
+    const passage way = {&asked->body, &asked->filter, asked->from, asked->to};
     if (asked->body.shape != GS_SHAPE_POINT)
-        return body_spend_on_sweeps(
-            c, &(passage){&asked->body, &asked->filter, asked->from, asked->to}, 1);
-    return exchange_spend_skipping(c->exchange, segment_tiles(c->map, asked->from, asked->to)) &&
-           ignore_spend_on_line(c, &asked->filter, asked->from, asked->to, false);
+        return body_spend_on_sweeps(c, &way, 1) && body_afford_search(c, &way);
+    return exchange_spend_skipping(c->exchange, segment_tiles(c->map, way.from, way.to)) &&
+           ignore_spend_on_line(c, way.filter, way.from, way.to, false) &&
+           body_afford_search(c, &way);
 }
 
 bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point points[2],
@@ -23,7 +24,7 @@ bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point p
                              .nearest = in->nearest,
                              .goal_range = in->goal_range,
                              .max_nodes = (uint32_t)in->max_nodes};
-    if (!body_of(c, &in->body, &asked->body) || !spend_on_sweep(c, asked))
+    if (!body_of(c, &in->body, &asked->body) || !spend_on_setting_out(c, asked))
         return false;
     const gs_regions *regions = region_cache_peek(&c->exchange->snapshot, asked);
     gs_status status = gs_path_settle(c->map, regions, asked, points, path);

@@ -37,11 +37,16 @@ static void put_covered_map(void) {
 }
 
 #define ACROSS "'ignore':['all'],'from':[130,130],'to':[380,380]"
+/* The body has to be pushed out first. */
+#define FROM_THE_EDGE "'ignore':['all'],'from':[0,0],'to':[1,1],'radius':1"
 
 static const char *const wide_queries[] = {
     "{'op':'sweep'," ACROSS ",'box':[256,256]}",
     "{'op':'move'," ACROSS ",'radius':128}",
     "{'op':'path'," ACROSS ",'box':[256,256]}",
+    "{'op':'move'," FROM_THE_EDGE "}",
+    "{'op':'reachable'," FROM_THE_EDGE "}",
+    "{'op':'overlap','ignore':['all'],'at':[-900,0],'radius':1}",
     "{'op':'near','ignore':['all'],'at':[256,256],'range':256}",
     "{'op':'fov','ignore':['all'],'viewers':[{'at':[256,256]},{'at':[256,256]}],'range':256}",
 };

@@ -37,7 +37,7 @@ static const field fields[] = {
 };
 
 static bool spend(call *c, const passage *p, bool bounces) {
-    if (!body_spend_on_sweeps(c, p, bounces ? GS_MAX_CONTACTS : 2))
+    if (!body_spend_on_sweeps(c, p, bounces ? GS_MAX_CONTACTS : 2) || !body_afford_search(c, p))
         return false;
     /* Pushing a body out may take a long search. */
     return c->exchange->lane != LANE_CONNECTION ||

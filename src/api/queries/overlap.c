@@ -34,6 +34,8 @@ static bool write_nearest(call *c, const overlap_input *in, const passage *p) {
     double usual = DEFAULT_RANGE * fmin(tile.x, tile.y), range = in->has_range ? in->range : usual;
     if ((range > usual || p->filter->ignore_count) && !exchange_on_lane(c->exchange, LANE_WORK))
         return false;
+    if (!body_afford_search(c, p))
+        return false;
     gs_spot spot;
     gs_status status = gs_nearest_free(c->map, p->body, in->at, range, p->filter, &spot);
     if (status != GS_OK)
