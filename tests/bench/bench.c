@@ -2,20 +2,10 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-void bench_fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    exit(EXIT_FAILURE);
-}
 
 static double seconds_of(clockid_t clock) {
     struct timespec now;
@@ -94,7 +84,7 @@ grid bench_grid(const char *name) {
     if (path) {
         grid g = grid_read_movingai(path);
         if (!g.tiles)
-            bench_fail("cannot read %s", path);
+            give_up("cannot read %s", path);
         return g;
     }
     if (strncmp(name, "Berlin", 6) == 0)

@@ -3,9 +3,7 @@
 #define BENCH_BENCH_H
 
 #include "support/grid.h"
-
-/* A benchmark cannot go on after an error. */
-_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#include "support/scratch.h"
 
 double bench_wall_seconds(void);
 /* This thread's processor time, which other programs disturb less than the wall clock. */

@@ -136,7 +136,7 @@ static double time_shape(run *r) {
     for (size_t i = 0; i < r->count; i++)
         disagreements += fabs(fmin(r->times[i], 1) - fmin(exact_sweep(r, r->sweeps[i]), 1)) > 1e-6;
     if (disagreements > r->count / 1000)
-        bench_fail("the plain test gives another answer %zu times", disagreements);
+        give_up("the plain test gives another answer %zu times", disagreements);
     double exact = bench_best_seconds(run_sweep, r, 5), slide = bench_best_seconds(run_slide, r, 5);
     double scale = 1e9 / (double)r->count;
     printf(" %9.1f %7.1f %7.1f", plain * scale, exact * scale, slide * scale);

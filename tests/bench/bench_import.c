@@ -85,7 +85,7 @@ static void run_load(void *context) {
                                       &(import_options){.scratch_allocator = &l->scratch.allocator},
                                       &(import_report){0}, &p);
     if (!map || gs_map_blocked_count(map, 0) != l->blocked)
-        bench_fail("a map was misread: %s", p.detail);
+        give_up("a map was misread: %s", p.detail);
     gs_map_release(map);
 }
 

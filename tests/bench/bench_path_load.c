@@ -34,7 +34,7 @@ static void ask_for_long_path(load *l) {
                  from.x, from.y, to.x, to.y);
         double start = bench_wall_seconds();
         if (client_get(&l->http, target) != 200)
-            bench_fail("a path was answered with %d", l->http.status);
+            give_up("a path was answered with %d", l->http.status);
         l->ms[l->count] = (bench_wall_seconds() - start) * 1e3;
         if (strcmp(client_string(&l->http, "status"), "found") == 0) {
             l->count++;
@@ -67,7 +67,7 @@ int main(void) {
     l.http = client_to(daemon.address);
     pthread_t thread;
     if (sem_init(&l.ticks, 0, 0) != 0 || pthread_create(&thread, NULL, run_load, &l) != 0)
-        bench_fail("cannot start the load");
+        give_up("cannot start the load");
     t.before_each = announce_tick;
     t.context = &l;
     tick_times loaded = tick_measure(&t, TICKS);

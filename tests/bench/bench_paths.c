@@ -35,7 +35,7 @@ typedef struct job {
 
 static void require(gs_status status) {
     if (status != GS_OK)
-        bench_fail("%s", gs_status_text(status));
+        give_up("%s", gs_status_text(status));
 }
 
 static job job_open(const grid *g, size_t count) {
@@ -66,7 +66,7 @@ static void run_sweeps(void *context) {
     job *j = context;
     for (size_t i = 0; i < j->count; i++)
         if (gs_sweep(j->map, j->queries[i].from, j->queries[i].to, NULL, NULL) != GS_CLEAR)
-            bench_fail("a long sweep is blocked");
+            give_up("a long sweep is blocked");
 }
 
 static double micros_each(void (*run)(void *), job *j, int rounds) {
@@ -100,7 +100,7 @@ static job scenario_job(const grid *g, const char *name) {
     const char *path = bench_real_path(file);
     scenario_list rows = path ? scenarios_read(path) : (scenario_list){.count = ORDER_COUNT};
     if (!rows.count)
-        bench_fail("cannot read %s", file);
+        give_up("cannot read %s", file);
     job j = job_open(g, rows.count);
     rng r = {1};
     for (size_t i = 0; i < j.count; i++)
@@ -124,7 +124,7 @@ static double tcod_micros(const grid *g, const job *j) {
         gs_point from = j->queries[i].from, to = j->queries[i].to;
         if (!TCOD_path_compute(path, from.x / GS_ONE, from.y / GS_ONE, to.x / GS_ONE,
                                to.y / GS_ONE))
-            bench_fail("libtcod found no path");
+            give_up("libtcod found no path");
     }
     double seconds = bench_cpu_seconds() - start;
     TCOD_path_delete(path);
@@ -140,7 +140,7 @@ static double compare_searches(const grid *g, const char *name) {
     set_mode(&j, GS_PATH_GRID);
     double on_grid = micros_each(run_paths, &j, 1), peer = tcod_micros(g, &j);
     if (j.found != j.count)
-        bench_fail("a scenario has no path");
+        give_up("a scenario has no path");
     printf("  %-16s %9.1f %9.1f %9.0f %7.0f\n", name, any_angle, on_grid, peer, peer / on_grid);
     job_close(&j);
     return peer / on_grid;

@@ -59,7 +59,7 @@ static void run_batch(void *context) {
     run *r = context;
     gs_rays rays = {.coordinates = r->rays, .count = RAY_COUNT, .simd = r->simd};
     if (gs_sweep_rays(r->map, &rays, NULL, r->verdicts, NULL) != GS_OK)
-        bench_fail("the batch was refused");
+        give_up("the batch was refused");
 }
 
 static void run_batch_with_hits(void *context) {

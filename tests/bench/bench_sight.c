@@ -43,7 +43,7 @@ static void run_views(void *context) {
         gs_fov_bounds(r->map, &r->viewers[i], &seen.rect);
         memset(bits, 0, gs_bitmap_size(seen.rect));
         if (gs_fov(r->map, &r->viewers[i], 1, NULL, NULL, &seen) != GS_OK)
-            bench_fail("the field of view was refused");
+            give_up("the field of view was refused");
     }
 }
 
@@ -51,7 +51,7 @@ static void run_fog(void *context) {
     run *r = context;
     memset(r->fog.bits, 0, gs_bitmap_size(r->fog.rect));
     if (gs_fov(r->map, r->viewers, r->count, NULL, NULL, &r->fog) != GS_OK)
-        bench_fail("the fog was refused");
+        give_up("the fog was refused");
 }
 
 static void run_tcod_whole(void *context) {
@@ -70,7 +70,7 @@ static void run_tcod_cropped(void *context) {
 static void run_rays(void *context) {
     run *r = context;
     if (gs_los_rays(r->map, &r->rays, NULL, &eyes, r->verdicts, NULL) != GS_OK)
-        bench_fail("the rays were refused");
+        give_up("the rays were refused");
 }
 
 static TCOD_Map *tcod_copy(const grid *g, gs_rect rect) {

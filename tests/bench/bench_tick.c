@@ -14,7 +14,7 @@ static double processor_ms(const process *p) {
     clockid_t clock;
     struct timespec used;
     if (clock_getcpuclockid(p->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        bench_fail("cannot read the daemon's processor time");
+        give_up("cannot read the daemon's processor time");
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec * 1e-6;
 }
 

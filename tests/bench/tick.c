@@ -93,7 +93,7 @@ static void build_request(builder *b) {
 static void send_tick(tick *t, size_t number) {
     const buffer *body = &t->requests[number % TICK_VARIANTS];
     if (client_send(&t->http, "POST", TICK_MAP "/batch", NULL, body->data, body->length) != 200)
-        bench_fail("the tick gave %d %.300s", t->http.status, t->http.body);
+        give_up("the tick gave %d %.300s", t->http.status, t->http.body);
 }
 
 tick tick_prepare(const char *address, tick_digits digits) {
@@ -108,7 +108,7 @@ tick tick_prepare(const char *address, tick_digits digits) {
         send_tick(&t, i);
         if (strstr(t.http.body, "\"error\"") ||
             cJSON_GetArraySize(client_json(&t.http, "results")) != MOVES + SWEEPS + 1)
-            bench_fail("a query of the tick failed: %.300s", t.http.body);
+            give_up("a query of the tick failed: %.300s", t.http.body);
     }
     send_tick(&t, TICK_VARIANTS - 1); /* so that no timed request frees that parsed reply */
     return t;
