@@ -41,7 +41,7 @@ GS_API gs_status gs_map_edit(const gs_map *map, const gs_edit *edits, size_t cou
 /* Obstacles are valid while the map is. */
 GS_API size_t gs_map_obstacle_count(const gs_map *map);
 /* The most obstacles that reach into one block of 64 x 64 tiles, rounded down to a power of two.
- * Naming a hit's obstacle, and testing a tile under `ignore`, take time in proportion. */
+ * Naming a hit's obstacle takes time in proportion. */
 GS_API size_t gs_map_obstacle_crowding(const gs_map *map);
 /* NULL if there is none of that id. */
 GS_API const gs_obstacle *gs_map_find_obstacle(const gs_map *map, const char *id);

@@ -58,7 +58,7 @@ bool body_spend_on_tiles(call *c, const passage *p) {
     uint64_t swept = segment_tiles(c->map, p->from, p->to) * girth(p->body) + area(p->body);
     uint64_t passes = 1 + area(p->body) / AREA_THAT_DOUBLES_A_LIST;
     uint64_t tiles = least(swept, (uint64_t)def->width * (uint64_t)def->height) * passes;
-    return exchange_spend(c->exchange, tiles * WORK_OF_A_HIT) &&
+    return exchange_spend(c->exchange, tiles * work_of_a_hit(c->map)) &&
            ignore_spend(c, p->filter, surroundings(p, 0), tiles);
 }
 

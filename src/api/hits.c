@@ -79,7 +79,7 @@ uint64_t segment_tiles(const gs_map *map, gs_point from, gs_point to) {
 bool hit_answer_point_sweep(call *c, gs_point from, gs_point to, const gs_filter *filter,
                             bool all) {
     uint64_t tiles = segment_tiles(c->map, from, to);
-    if (all ? !exchange_spend(c->exchange, tiles * WORK_OF_A_HIT)
+    if (all ? !exchange_spend(c->exchange, tiles * work_of_a_hit(c->map))
             : !exchange_spend_skipping(c->exchange, tiles))
         return false;
     gs_hit hit;

@@ -18,8 +18,10 @@ bool hit_write_next(void *context, const gs_hit *hit);
 /* The tiles of the map that a segment can touch, at most. */
 uint64_t segment_tiles(const gs_map *map, gs_point from, gs_point to);
 
-/* What writing one hit costs, in tiles of work. */
-#define WORK_OF_A_HIT 64
+/* What one hit costs, in tiles of work: writing it, and finding the obstacle that it is on. */
+static inline uint64_t work_of_a_hit(const gs_map *map) {
+    return 64 + gs_map_obstacle_crowding(map);
+}
 
 /* Sweeps a point and writes the members of sweep_members. */
 bool hit_answer_point_sweep(call *c, gs_point from, gs_point to, const gs_filter *filter, bool all);

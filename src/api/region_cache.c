@@ -1,6 +1,7 @@
 #include "api/region_cache.h"
 
 #include <pthread.h>
+#include <string.h>
 
 enum {
     KINDS_KEPT = 16
@@ -20,10 +21,24 @@ typedef struct region_cache {
     entry entries[KINDS_KEPT];
 } region_cache;
 
+static bool shed(attached *base) {
+    region_cache *cache = (region_cache *)base;
+    entry dropped[KINDS_KEPT];
+    pthread_mutex_lock(&cache->mutex);
+    memcpy(dropped, cache->entries, sizeof dropped);
+    memset(cache->entries, 0, sizeof dropped);
+    pthread_mutex_unlock(&cache->mutex);
+    bool held = false;
+    for (int i = 0; i < KINDS_KEPT; i++) {
+        held |= dropped[i].regions != NULL;
+        gs_regions_release(dropped[i].regions);
+    }
+    return held;
+}
+
 static void destroy(attached *base) {
     region_cache *cache = (region_cache *)base;
-    for (int i = 0; i < KINDS_KEPT; i++)
-        gs_regions_release(cache->entries[i].regions);
+    shed(base);
     pthread_mutex_destroy(&cache->mutex);
     gs_release(cache->allocator, cache, sizeof *cache);
 }
@@ -36,7 +51,7 @@ static region_cache *cache_of(attachment *a) {
     region_cache *cache = gs_allocate(a->allocator, sizeof *cache);
     if (!cache)
         return NULL;
-    *cache = (region_cache){{destroy}, a->allocator, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    *cache = (region_cache){{shed, destroy}, a->allocator, .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (atomic_compare_exchange_strong(&a->value, &existing, &cache->base))
         return cache;
     destroy(&cache->base);

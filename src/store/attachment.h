@@ -9,6 +9,8 @@
 
 /* The first member of what is attached. */
 typedef struct attached {
+    /* Lets go of what it holds, when memory is short; false if that is nothing. From any thread. */
+    bool (*shed)(struct attached *self);
     void (*destroy)(struct attached *self);
 } attached;
 

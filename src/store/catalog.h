@@ -34,7 +34,7 @@ struct store {
     pthread_mutex_t mutex;
     pthread_cond_t published;
     slot **slots;
-    size_t count, capacity;
+    size_t count, capacity, next_to_shed;
     uint64_t floor;            /* no name without a slot has had a higher version */
     uint64_t highest_volatile; /* the highest version of a map that is not durable */
     uint64_t evictions;
@@ -64,6 +64,8 @@ void catalog_publish(store *s, slot *entry, const map_state *state);
 
 /* Deletes the maps that have been idle for their ttl. */
 void catalog_expire(store *s);
+/* Drops one map's derived data, taking the maps in turn; false if none has any. */
+bool catalog_shed(store *s);
 /* Unloads the stored map that has been idle longest; false if there is none. */
 bool catalog_evict(store *s);
 void catalog_clear(store *s);

@@ -13,7 +13,7 @@
 #define MIN_VERSION_WAIT_SECONDS 1.0
 
 static bool reclaim(void *context) {
-    return catalog_evict(context);
+    return (store_is_shared(context) && catalog_evict(context)) || catalog_shed(context);
 }
 
 store *store_open(budget *memory, storage *database, problem *p) {
@@ -29,10 +29,8 @@ store *store_open(budget *memory, storage *database, problem *p) {
     pthread_mutex_init(&s->mutex, NULL);
     clock_condition_init(&s->published);
     clock_condition_init(&s->closing_changed);
-    if (store_is_shared(s)) {
-        memory->reclaim = reclaim;
-        memory->reclaim_context = s;
-    }
+    memory->reclaim = reclaim;
+    memory->reclaim_context = s;
     if (keeper_start(s, p))
         return s;
     store_close(s);

@@ -147,7 +147,32 @@ START_TEST(a_full_daemon_refuses_and_goes_on) {
 }
 END_TEST
 
+/* Fills a small daemon with edited clones, and returns how many fit. */
+static int clones_that_fit(bool after_paths) {
+    process small = daemon_start(ARGUMENTS("--max-memory", "4M", "--maps", "config/maps"));
+    client c = client_to(small.address);
+    for (int size = 1; after_paths && size <= 16; size++)
+        client_must(&c, "GET",
+                    text_of("/v1/maps/riverlands/reachable?from=16,16&to=112,112&box=%d,%d",
+                            1 + size % 4, 1 + size / 4),
+                    NULL);
+    int count = 0;
+    while (client_call(&c, "PUT", text_of("/v1/maps/m%d?clone_of=demo", count), NULL) == 201 &&
+           client_call(&c, "PATCH", text_of("/v1/maps/m%d", count),
+                       quoted("{'edits':[{'op':'place','id':'a','rect':[0,0,1,1]}]}")) == 200)
+        count++;
+    client_close(&c);
+    daemon_stop(&small);
+    return count;
+}
+
+START_TEST(cached_regions_give_way_to_maps) {
+    ck_assert_int_ge(clones_that_fit(true), clones_that_fit(false) - 1);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, cached_regions_give_way_to_maps);
     use_daemon(tests);
     tcase_add_test(tests, put_describe_and_delete);
     tcase_add_test(tests, a_broken_map_leaves_the_old_one);

@@ -26,7 +26,7 @@ static bool run(call *c, const void *input) {
         return hit_answer_point_sweep(c, in->from, in->to, &filter, in->all);
 
     uint64_t tiles = segment_tiles(c->map, in->from, in->to);
-    if (!exchange_spend(c->exchange, tiles * (in->all ? WORK_OF_A_HIT : WORK_OF_A_TOP)))
+    if (!exchange_spend(c->exchange, tiles * (in->all ? work_of_a_hit(c->map) : WORK_OF_A_TOP)))
         return false;
     gs_hit hit;
     hit_write_verdict(c, gs_los(c->map, in->from, in->to, &filter, heights, &hit), &hit);
