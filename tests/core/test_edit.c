@@ -286,7 +286,7 @@ END_TEST
 
 START_TEST(crowding_follows_the_fullest_block_up_to_its_limit) {
     static gs_edit edits[GS_MAX_OBSTACLES_NEARBY + 1];
-    static char names[GS_MAX_OBSTACLES_NEARBY + 1][8];
+    static char names[GS_MAX_OBSTACLES_NEARBY + 1][16];
     for (int i = 0; i <= GS_MAX_OBSTACLES_NEARBY; i++) {
         snprintf(names[i], sizeof names[i], "%d", i);
         edits[i] = (gs_edit){.op = GS_EDIT_PLACE, .rect = {63, 0, 1 + (i < 5), 1}, .id = names[i]};
