@@ -11,7 +11,7 @@
 #include "support/limits.h"
 
 #define USUAL_CONNECTIONS 10000
-#define BYTES_A_CONNECTION (40 * KIB)
+#define BYTES_A_CONNECTION (CONNECTION_BUFFER_BYTES + 8 * KIB)
 #define DESCRIPTORS_A_THREAD 6
 #define OTHER_DESCRIPTORS 48 /* for storage, logs and files */
 

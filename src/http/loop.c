@@ -134,6 +134,7 @@ static struct MHD_Daemon *start_library(loop *l) {
         MHD_OPTION_NOTIFY_CONNECTION, track_connection, l,
         MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX, /* the acceptor keeps the limit */
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES,
         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
         MHD_OPTION_ARRAY, tls_options,
         MHD_OPTION_END);

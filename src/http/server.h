@@ -9,6 +9,10 @@
 /* This many connections past the limit are still read, to be told so in full or to check health. */
 #define SURPLUS_CONNECTIONS 32
 
+/* It bounds a request's head. The library clears it for each request, and reads bodies in pieces of
+ * half its size: twice this would slow small requests by about as much as it speeds large ones. */
+#define CONNECTION_BUFFER_BYTES ((size_t)16 << 10)
+
 typedef struct server_config {
     size_t threads, most_connections, most_queued;
     double request_seconds, idle_seconds;

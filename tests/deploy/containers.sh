@@ -39,7 +39,7 @@ check_package() {
 }
 
 check_image() {
-    local container
+    local container root
     "${buildah[@]}" bud --format docker --isolation chroot --pull-never -t localhost/gridsweep \
         --build-arg BASE=localhost/base --build-arg CFLAGS="${IMAGE_CFLAGS:--O0}" . \
         >"$work/build.log" 2>&1 || fail "the image did not build: $(tail -n 40 "$work/build.log")"
@@ -48,7 +48,9 @@ check_image() {
         '{{with .Docker.Config}}{{.User}} {{.Entrypoint}} {{.Healthcheck.Test}} {{.Volumes}}{{end}}' \
         localhost/gridsweep
     container=$("${buildah[@]}" from --pull-never localhost/gridsweep)
-    echo "The image holds $(du -sm "$("${buildah[@]}" mount "$container")" | cut -f1) MiB."
+    root=$("${buildah[@]}" mount "$container")
+    echo "The image holds $(du -sm "$root" | cut -f1) MiB."
+    expect 65532 stat -c %u "$root/data"
 
     refused "anyone who reaches 0.0.0.0:8080" "${run[@]}" "$container" -- gridsweepd --check-config
     expect valid "${run[@]}" -e GRIDSWEEP_ALLOW_ANONYMOUS=1 "$container" -- gridsweepd --check-config

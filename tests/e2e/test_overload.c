@@ -74,6 +74,18 @@ START_TEST(dripping_does_not_outlive_the_timeout) {
 }
 END_TEST
 
+START_TEST(a_head_has_room_for_a_browsers_cookies) {
+    SERVE("--threads", "1");
+    buffer cookie = {0};
+    buffer_printf(&cookie, "Cookie: a=%07000d\r\n", 1);
+    ck_assert_int_eq(client_send(&http, "GET", "/", buffer_text(&cookie), NULL, 0), 200);
+    buffer_printf(&cookie, "Other: %020000d\r\n", 1);
+    ck_assert_int_eq(client_send(&http, "GET", "/", buffer_text(&cookie), NULL, 0), 431);
+    buffer_free(&cookie);
+    stop();
+}
+END_TEST
+
 START_TEST(an_idle_connection_is_closed) {
     SERVE("--idle-timeout", "0.1");
     ck_assert_int_eq(client_get(&http, "/healthz"), 200);
@@ -273,6 +285,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, dripping_does_not_outlive_the_timeout, 0, 3);
+    tcase_add_test(tests, a_head_has_room_for_a_browsers_cookies);
     tcase_add_test(tests, an_idle_connection_is_closed);
     tcase_add_test(tests, a_reply_that_is_never_read_is_given_up);
     tcase_add_test(tests, an_abandoned_upload_is_freed_without_a_timeout);
