@@ -19,7 +19,11 @@ enum {
     QUARTERS = 4,
     REQUEST_TIMEOUT = 10,
     ROUND_MILLISECONDS = 200,
-    LEAST_SECONDS_TO_JUDGE = 20 /* memory has settled by then, and pests have timed out */
+    LEAST_SECONDS_TO_JUDGE = 20, /* pests have timed out by then */
+    /* Until pests have come back a few times, malloc's arenas still fill with their large replies.
+     */
+    WARM_UP_SECONDS = 120,
+    WARM_UP_MEGABYTES = 16
 };
 
 static player players[PLAYERS];
@@ -141,7 +145,8 @@ START_TEST(soak) {
     if (seconds >= LEAST_SECONDS_TO_JUDGE) {
         report(&bad, peaks);
         ck_assert_uint_gt(bad.cut, 0);
-        ck_assert_msg(is_sampling() || peaks[3] <= 1.1 * peaks[1], "memory grew");
+        double allowed = 1.1 * peaks[1] + (seconds < WARM_UP_SECONDS ? WARM_UP_MEGABYTES : 0);
+        ck_assert_msg(is_sampling() || peaks[3] <= allowed, "memory grew");
     }
     for (int i = 0; i < PLAYERS; i++)
         player_free(&players[i]);
