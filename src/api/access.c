@@ -122,9 +122,8 @@ static bool names_this_machine(const access_rules *rules, const char *host) {
         return false;
     memcpy(name, host, length);
     name[length] = '\0';
-    /* Like localhost, the bare name "test" is reserved (RFC 6761), so no site can hold it. */
-    if (strcmp(name, "127.0.0.1") == 0 || strcmp(name, "test") == 0 ||
-        strcasecmp(name, "localhost") == 0 || strcmp(name, "[::1") == 0)
+    if (strcmp(name, "127.0.0.1") == 0 || strcasecmp(name, "localhost") == 0 ||
+        strcmp(name, "[::1") == 0)
         return true;
     uint8_t address[4];
     const char *dot = strrchr(name, '.');

@@ -146,7 +146,7 @@ START_TEST(a_full_queue_refuses_searches_and_nothing_else) {
         CLIENTS = 400
     };
     static client clients[CLIENTS];
-    static const char search[] = "GET " ACROSS_THE_WALL " HTTP/1.1\r\nHost: test\r\n\r\n";
+    static const char search[] = "GET " ACROSS_THE_WALL " HTTP/1.1\r\nHost: localhost\r\n\r\n";
     process daemon = daemon_start(ARGUMENTS("--threads", "1"));
     client other = client_to(daemon.address);
     put_grid(&other, hard_grid(300));

@@ -253,7 +253,15 @@ START_TEST(metrics_count_under_bounded_labels) {
     client_must(&http, "GET", "/v1/maps/mine/path?from_tile=0,0&to_tile=1,0", NULL);
     client_must(&http, "GET", "/v1/maps/mine/path?from_tile=0,0&to_tile=3,0", NULL);
     client_must(&http, "GET", "/v1/maps/mine/path?from_tile=1,0&to_tile=2,2", NULL);
+    client_must(&http, "POST", "/v1/maps/mine/rays", quoted("{'rays':[[0,0,1,1],[0,0,2,2]]}"));
+    client_must(&http, "POST", "/v1/maps/mine/batch",
+                quoted("{'queries':[{'op':'rays','rays':[[0,0,1,1]]},{'op':'path','from_tile':[1,0]"
+                       ",'to_tile':[2,2]}]}"));
+    static const float packed[70000][4]; /* enough to move to a worker */
+    client_send(&http, "POST", "/v1/maps/mine/rays", "Content-Type: application/octet-stream\r\n",
+                packed, sizeof packed);
 
+    ck_assert(scrape(&http, "gridsweep_rays_total") == 70003);
     ck_assert(scrape_until(&http, "gridsweep_requests_total" SWEEPS ",status='200'}", 3));
     ck_assert(scrape(&http, "gridsweep_requests_total" SWEEPS ",status='404'}") == 1);
     ck_assert(
@@ -262,7 +270,7 @@ START_TEST(metrics_count_under_bounded_labels) {
     ck_assert(scrape(&http, "gridsweep_request_duration_seconds_sum" SWEEPS "}") > 0);
     ck_assert(scrape(&http, "gridsweep_paths_total{settled_by='sweep'}") == 1);
     ck_assert(scrape(&http, "gridsweep_paths_total{settled_by='regions'}") == 1);
-    ck_assert(scrape(&http, "gridsweep_paths_total{settled_by='search'}") == 1);
+    ck_assert(scrape(&http, "gridsweep_paths_total{settled_by='search'}") == 2);
     ck_assert(scrape(&http, "gridsweep_maps") == 1);
     ck_assert(scrape(&http, "gridsweep_memory_bytes{use='maps'}") > 0);
     ck_assert(scrape(&http, "gridsweep_connections") == 2);

@@ -50,6 +50,7 @@ static bool spend_on_tiles(call *c, const rays_input *in, uint64_t tiles) {
 
 static bool spend_on(call *c, const rays_input *in, const gs_rays *rays) {
     exchange *x = c->exchange;
+    x->rays += rays->count;
     const gs_map_def *def = gs_map_describe(c->map);
     if (!exchange_spend(x, rays->count * (in->hits ? work_of_a_hit(c->map) : WORK_OF_A_RAY)))
         return false;
