@@ -161,7 +161,7 @@ static bool pin_newer(exchange *x) {
 }
 
 bool edits_apply(exchange *x, const cJSON *list) {
-    if (!exchange_on_lane(x, LANE_WORK))
+    if (!exchange_on_lane(x, x->snapshot.durable ? LANE_WRITE : LANE_WORK))
         return false;
     /* Another daemon may just have replaced the map by one that the edits do fit. */
     return try_edits(x, list) ||

@@ -40,7 +40,7 @@ void exchange_add_header(exchange *x, const char *name, const char *value) {
 }
 
 bool exchange_on_lane(exchange *x, lane wanted) {
-    if (x->lane == wanted || (x->lane != LANE_CONNECTION && wanted != LANE_SEARCH))
+    if (x->lane == wanted || (x->lane != LANE_CONNECTION && wanted == LANE_WORK))
         return true;
     x->wanted_lane = wanted;
     return false;
@@ -67,8 +67,9 @@ bool exchange_spend_skipping(exchange *x, uint64_t tiles) {
 bool exchange_pin(exchange *x, const char *name) {
     if (x->snapshot.map)
         return true;
-    pin_result result = store_pin(x->service->store, name, x->min_version,
-                                  x->lane != LANE_CONNECTION, &x->snapshot, &x->problem);
+    bool may_wait = x->lane == LANE_WAIT || x->lane == LANE_WRITE;
+    pin_result result =
+        store_pin(x->service->store, name, x->min_version, may_wait, &x->snapshot, &x->problem);
     if (result == PIN_MUST_WAIT)
         x->wanted_lane = LANE_WAIT;
     return result == PIN_DONE;
@@ -80,7 +81,7 @@ bool exchange_pin_to_read(exchange *x) {
 }
 
 bool exchange_write(exchange *x, map_write *write) {
-    if (!access_check_write(x) || !exchange_on_lane(x, LANE_WORK))
+    if (!access_check_write(x))
         return false;
     write->condition = x->request.condition;
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);

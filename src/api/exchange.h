@@ -3,7 +3,8 @@
  *
  * A request starts on the thread of its connection, where nothing may wait or take long. A handler
  * that needs to asks for a lane of workers and returns false; it is then run again there from the
- * top, so it must ask before it changes anything. The pinned map and parsed body are kept. */
+ * top, so it must ask before it changes anything, or heed `has_written`. The pinned map and parsed
+ * body are kept. */
 #ifndef API_EXCHANGE_H
 #define API_EXCHANGE_H
 
@@ -31,7 +32,8 @@ typedef struct service {
 
 typedef enum lane {
     LANE_CONNECTION,
-    LANE_WORK,   /* writes, uploads and long computations */
+    LANE_WORK,   /* long computations; nothing here waits for the storage */
+    LANE_WRITE,  /* writes that may wait for the storage */
     LANE_WAIT,   /* reads that wait for a version or a load, and must not hold writers up */
     LANE_SEARCH, /* path searches, at low priority */
     LANE_COUNT
@@ -95,7 +97,7 @@ void exchange_add_header(exchange *x, const char *name, const char *value);
 /* Each of the rest returns false if the handler must return false: either it has set the problem,
  * or the request has to move to another lane. */
 
-/* Any worker will do for LANE_WORK and LANE_WAIT; searches run only on their own. */
+/* Any worker will do for LANE_WORK. */
 bool exchange_on_lane(exchange *x, lane wanted);
 
 /* Call before work that may touch `tiles` tiles: refuses past the request's limit, and moves to a
@@ -108,7 +110,7 @@ bool exchange_spend_skipping(exchange *x, uint64_t tiles);
 bool exchange_pin(exchange *x, const char *name);
 /* Pins the map of the path, and checks If-Match. */
 bool exchange_pin_to_read(exchange *x);
-/* Writes the map of the path, on a worker; `x->snapshot` becomes the result. */
+/* Writes the map of the path, from a worker; `x->snapshot` becomes the result. */
 bool exchange_write(exchange *x, map_write *write);
 /* After a pin: whether If-None-Match names the map. If so the reply is 304 and is complete. */
 bool exchange_not_modified(exchange *x);

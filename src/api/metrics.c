@@ -172,8 +172,8 @@ static void write_durations(const metrics *m, size_t number, buffer *out) {
 
 static void write_queues(buffer *out, const char *name, const char *help, const size_t *by_lane) {
     write_family(out, name, help, "queue",
-                 SAMPLES({"work", by_lane[LANE_WORK]}, {"wait", by_lane[LANE_WAIT]},
-                         {"search", by_lane[LANE_SEARCH]}));
+                 SAMPLES({"work", by_lane[LANE_WORK]}, {"write", by_lane[LANE_WRITE]},
+                         {"wait", by_lane[LANE_WAIT]}, {"search", by_lane[LANE_SEARCH]}));
 }
 
 static void write_transport(const metrics *m, buffer *out) {

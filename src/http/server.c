@@ -108,7 +108,8 @@ static bool start_lanes(site *s) {
     size_t threads = s->config.threads;
     /* Writers spend most of their time waiting for the disk, and share its commits. */
     const workers_config configs[LANE_COUNT] = {
-        [LANE_WORK] = {"gs-work", 32 + threads, queue_limit(s, LANE_WORK), 0},
+        [LANE_WORK] = {"gs-work", 8 + 2 * threads, queue_limit(s, LANE_WORK), 0},
+        [LANE_WRITE] = {"gs-write", 32 + threads, queue_limit(s, LANE_WRITE), 0},
         [LANE_WAIT] = {"gs-wait", 64, queue_limit(s, LANE_WAIT), 0},
         [LANE_SEARCH] = {"gs-search", threads, queue_limit(s, LANE_SEARCH), 10},
     };

@@ -220,6 +220,9 @@ static bool hand_over(transfer *t) {
     exchange *x = &t->exchange;
     if (workers_submit(t->loop->site->lanes[x->wanted_lane], &t->job))
         return true;
+    /* Once it has written, a request is past refusing: the worker that has it goes on. */
+    if (x->has_written && api_run(x, x->wanted_lane))
+        return false;
     problem_set(&x->problem, PROBLEM_OVERLOADED, "too many %s are waiting; try again shortly",
                 x->wanted_lane == LANE_SEARCH ? "searches" : "requests");
     return api_refuse(x);
@@ -228,6 +231,8 @@ static bool hand_over(transfer *t) {
 /* Work that would start too late is not started, so a backlog clears at once. */
 static bool check_time(transfer *t) {
     const site *s = t->loop->site;
+    if (t->exchange.has_written)
+        return true;
     if (s->closing)
         problem_set(&t->exchange.problem, PROBLEM_NOT_READY, "the daemon is stopping");
     else if (clock_seconds() - t->connection->since > s->config.request_seconds)

@@ -1,6 +1,7 @@
 /* What a data directory survives. */
 #include <pthread.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -195,6 +196,43 @@ START_TEST(a_map_on_a_corrupt_page_can_be_replaced) {
 }
 END_TEST
 
+START_TEST(stalled_writes_hold_no_reader_up) {
+    enum {
+        STALLED = 60
+    };
+    process daemon = daemon_start(
+        ARGUMENTS("--data-dir", backend_place(), "--maps", "config/maps", "--threads", "1"));
+    client reader = client_to(daemon.address), stalled[STALLED];
+    client_must(&reader, "PUT", "/v1/maps/match?clone_of=demo", NULL);
+    sqlite3 *other;
+    sqlite3_open(text_of("%s/gridsweep.db", backend_place()), &other);
+    ck_assert_int_eq(sqlite3_exec(other, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    const char *tick = "{'edits':[{'op':'remove','id':'a'}],'queries':[{'op':'path','from':[500,"
+                       "200],'to':[900,500]}]}";
+    for (int i = 0; i < STALLED; i++) {
+        stalled[i] = client_to(daemon.address);
+        const char *request = text_of(
+            "POST /v1/maps/demo/batch HTTP/1.1\r\nHost: localhost\r\nContent-Length: %zu\r\n\r\n%s",
+            strlen(tick), quoted(tick));
+        client_write(&stalled[i], request, strlen(request));
+    }
+    EXPECT_CALL(&reader, "POST", "/v1/maps/match/batch", tick, 200,
+                "{'results':[{'status':'found'}]}");
+    EXPECT_GET(&reader, "/v1/maps/demo/export", 200, "{}");
+
+    /* Had the reader waited for them, they would have given up on the lock by now. */
+    sqlite3_close(other);
+    for (int i = 0; i < STALLED; i++) {
+        client_read(&stalled[i], true);
+        EXPECT(&stalled[i], 200, "{'results':[{'status':'found'}]}");
+        client_close(&stalled[i]);
+    }
+    EXPECT_GET(&reader, "/v1/maps/demo", 200, text_of("{'version':%d}", 1 + STALLED));
+    client_close(&reader);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 /* The documented backup, taken while the daemon runs. */
 START_TEST(a_live_backup_opens) {
     process daemon = start_stored();
@@ -218,5 +256,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_full_disk_fails_the_write_alone);
     tcase_add_test(tests, damage_is_logged_and_a_newer_schema_is_untouched);
     tcase_add_test(tests, a_map_on_a_corrupt_page_can_be_replaced);
+    tcase_add_test(tests, stalled_writes_hold_no_reader_up);
     tcase_add_test(tests, a_live_backup_opens);
 }

@@ -62,19 +62,27 @@ static bool answer(exchange *x, const cJSON *item, size_t queries_after) {
     return true;
 }
 
-/* Settles the lane and the reply's room before anything changes. */
-static bool prepare(exchange *x, const cJSON *first, size_t *count) {
-    bool searches = false;
+/* Checks the limits, and makes room for the reply, before anything changes. */
+static bool prepare(exchange *x, const cJSON *first, size_t *count, bool *searches) {
     for (const cJSON *item = first; item; item = item->next, ++*count) {
         const query *q = query_of(item);
-        searches |= q && q->may_search;
+        *searches |= q && q->may_search;
     }
     if (*count > LIMIT_BATCH_QUERIES)
         return problem_in_field(&x->problem, PROBLEM_BODY_TOO_LARGE, "queries",
                                 "a batch may have at most %zu queries", LIMIT_BATCH_QUERIES);
-    return (!searches || exchange_on_lane(x, LANE_SEARCH)) &&
-           exchange_spend(x, *count * WORK_OF_A_QUERY) &&
+    return exchange_spend(x, *count * WORK_OF_A_QUERY) &&
            (keep_room(&x->response.body, *count + 1) || problem_out_of_memory(&x->problem));
+}
+
+/* A full queue of searches should refuse the batch before its edits. But the few search threads
+ * must not wait for the storage, so durable edits go first. */
+static bool edit_and_take_lane(exchange *x, const cJSON *edits, bool searches) {
+    bool pending = edits && !x->has_written;
+    if (pending && x->snapshot.durable && !edits_apply(x, edits))
+        return false;
+    return (!searches || exchange_on_lane(x, LANE_SEARCH)) &&
+           (!edits || x->has_written || edits_apply(x, edits));
 }
 
 static bool handle(exchange *x) {
@@ -83,10 +91,11 @@ static bool handle(exchange *x) {
     if (!exchange_read_json(x) || !bind_object(&b, x->json.root, NULL))
         return false;
     const cJSON *item = in.queries ? in.queries->child : NULL;
-    bool has_edits = in.edits && in.edits->child;
+    const cJSON *edits = in.edits && in.edits->child ? in.edits : NULL;
     size_t count = 0;
-    if (!(has_edits ? exchange_pin(x, x->map_name) : exchange_pin_to_read(x)) ||
-        !prepare(x, item, &count) || (has_edits && !edits_apply(x, in.edits)))
+    bool searches = false;
+    if (!(edits ? exchange_pin(x, x->map_name) : exchange_pin_to_read(x)) ||
+        !prepare(x, item, &count, &searches) || !edit_and_take_lane(x, edits, searches))
         return false;
 
     buffer *out = &x->response.body;

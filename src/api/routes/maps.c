@@ -52,8 +52,8 @@ static const field patch_fields[] = {
 static bool handle_patch(exchange *x) {
     const cJSON *edits = NULL;
     binder b = {patch_fields, &edits, .problem = &x->problem};
-    if (!exchange_on_lane(x, LANE_WORK) || !exchange_pin(x, x->map_name) ||
-        !exchange_read_json(x) || !bind_object(&b, x->json.root, NULL) || !bind_finish(&b))
+    if (!exchange_pin(x, x->map_name) || !exchange_read_json(x) ||
+        !bind_object(&b, x->json.root, NULL) || !bind_finish(&b))
         return false;
     if (!buffer_reserve(&x->response.body, DESCRIPTION_MAX_BYTES))
         return problem_out_of_memory(&x->problem);
@@ -65,7 +65,7 @@ static bool handle_patch(exchange *x) {
 
 static bool handle_delete(exchange *x) {
     x->response.status = 204;
-    return exchange_write(x, &(map_write){.kind = WRITE_DELETE});
+    return exchange_on_lane(x, LANE_WRITE) && exchange_write(x, &(map_write){.kind = WRITE_DELETE});
 }
 
 static const reply_member list_reply[] = {

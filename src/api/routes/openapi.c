@@ -22,7 +22,8 @@ static const reply_member version_members[] = {
 static const reply_member upload_members[] = {
     {"format", SCHEMA_STRING, "The format that was read; absent for a clone.", true},
     {"rule", SCHEMA_STRING, "What made a tile block; absent for a clone.", true},
-    {"warnings", SCHEMA_ARRAY(SCHEMA_STRING), "What the file has that the map lacks.", true},
+    {"warnings", SCHEMA_ARRAY(SCHEMA_STRING), "What was skipped or assumed in reading the file.",
+     true},
     {0},
 };
 

@@ -133,7 +133,7 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
 
 static bool handle(exchange *x) {
     upload_input in = {0};
-    if (!exchange_bind(x, &in) || !exchange_on_lane(x, LANE_WORK))
+    if (!exchange_bind(x, &in) || !exchange_on_lane(x, LANE_WRITE))
         return false;
     map_write write = {.kind = WRITE_PUT, .durable = in.durable, .ttl = in.ttl};
     if (!in.has_durable)
