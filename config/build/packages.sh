@@ -20,7 +20,10 @@ is_present() {
 
 missing=
 for need in "bin/$pkg_config:pkg-config" "$@"; do
-    is_present "${need%%:*}" || missing="$missing ${need#*:}"
+    case "$missing " in
+    *" ${need#*:} "*) ;;
+    *) is_present "${need%%:*}" || missing="$missing ${need#*:}" ;;
+    esac
 done
 [ -n "$missing" ] || exit 0
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "bench/load.h"
+#include "e2e/scrape.h"
 #include "support/counting_allocator.h"
 
 enum {
@@ -77,16 +78,24 @@ static void time_edits_in_process(void) {
     grid_free(&large);
 }
 
+static double budget_megabytes(client *c) {
+    return (scrape(c, "gridsweep_memory_bytes{use='maps'}") +
+            scrape(c, "gridsweep_memory_bytes{use='requests'}")) /
+           1e6;
+}
+
 static void measure_memory(const grid *g) {
     printf("Resident memory of the daemon, MB\n");
     process daemon = daemon_start(ARGUMENTS("--maps", "config/maps"));
     client c = client_to(daemon.address);
     bench_at_most("idle, with the demo maps", process_megabytes(&daemon), 15);
     load_put_grid(&c, "/v1/maps/template", g);
-    double before = process_megabytes(&daemon);
+    /* Memory that the upload freed can hide the clones, so also ask the daemon's own accounts. */
+    double resident = process_megabytes(&daemon), counted = budget_megabytes(&c);
     for (int i = 0; i < CLONES; i++)
         client_must(&c, "PUT", text_of("/v1/maps/m%d?clone_of=template", i), NULL);
-    bench_at_most("added by 1,000 clones of 512 x 512", process_megabytes(&daemon) - before, 10);
+    bench_at_most("added by 1,000 clones of 512 x 512",
+                  fmax(process_megabytes(&daemon) - resident, budget_megabytes(&c) - counted), 10);
 
     rng r = {2};
     for (int i = 0; i < CLONES; i++) {
