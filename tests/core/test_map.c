@@ -36,7 +36,7 @@ START_TEST(tiles_and_heights_read_back) {
     grid g = grid_new(131, 67);
     int64_t blocked = 0;
     g.def.layer_count = GS_MAX_LAYERS;
-    static char names[GS_MAX_LAYERS][8];
+    static char names[GS_MAX_LAYERS][16];
     for (int i = 0; i < GS_MAX_LAYERS; i++) {
         snprintf(names[i], sizeof names[i], "l%d", i);
         g.def.layer_names[i] = names[i];
