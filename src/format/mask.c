@@ -19,3 +19,10 @@ bool mask_rule_read(importer *in, mask_rule *rule) {
                 rule->invert ? "no darker" : "darker", threshold);
     return true;
 }
+
+void mask_warn_if_uniform(importer *in) {
+    const gs_layers *tiles = (const gs_layers *)in->tiles.data;
+    if (memcmp(tiles, tiles + 1, in->tiles.length - sizeof *tiles) == 0)
+        import_warn(in, "%s pixel blocks; if that is wrong, set threshold or invert",
+                    *tiles ? "every" : "no");
+}

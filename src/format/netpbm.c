@@ -128,6 +128,7 @@ bool read_netpbm(importer *in) {
             *tiles++ = mask_blocks(rule, pixel);
         }
     }
+    mask_warn_if_uniform(in);
     m.at = m.is_raw ? m.end : skip_space_and_comments(m.at);
     return m.at == m.end ||
            import_fail_at(in, m.at, "the header says %u x %u pixels, but they go on", m.width,

@@ -11,11 +11,18 @@
 
 enum {
     DETECTION_LINES = 64,
+    FEWEST_LABELS = 4,
     /* What a cell holds until the whole grid has shown which rule applies. */
     CELL_ZERO = 0,
     CELL_MINUS_ONE,
     CELL_OTHER
 };
+
+/* How far a row or column goes 0, 1, 2 or 1, 2, 3, as the labels of a table do. */
+typedef struct counting {
+    double first;
+    size_t length;
+} counting;
 
 typedef struct number_grid {
     importer *in;
@@ -23,6 +30,7 @@ typedef struct number_grid {
     char separator; /* ',', ';', or ' ' for spaces and tabs */
     size_t width, height, row_length;
     bool has_minus_one;
+    counting first_row, first_column;
     const cJSON *json_row; /* the row being read, if it is not a line of the source */
 } number_grid;
 
@@ -123,7 +131,26 @@ static const char *place(const number_grid *g, const char *at) {
     return g->json_row ? json_source_find(g->in, g->json_row) : at;
 }
 
+static void follow_count(counting *c, size_t index, double value) {
+    if (index == 0)
+        c->first = value == 1;
+    c->length += c->length == index && value == c->first + (double)index;
+}
+
+/* Labels could be tiles, so they stay. */
+static void warn_of_labels(importer *in, counting c, size_t length, const char *what) {
+    if (length >= FEWEST_LABELS && c.length == length)
+        import_warn(in,
+                    "the first %s counts from %.0f to %.0f and was read as tiles; remove it if it "
+                    "is a table's labels",
+                    what, c.first, c.first + (double)length - 1);
+}
+
 static void add_cell(number_grid *g, double value) {
+    if (g->height == 0)
+        follow_count(&g->first_row, g->row_length, value);
+    if (g->row_length == 0)
+        follow_count(&g->first_column, g->height, value);
     /* A row that is too long is refused at its end, and needs only counting. */
     if (++g->row_length > (g->height ? g->width : GS_MAX_SIDE))
         return;
@@ -191,6 +218,8 @@ static bool finish(number_grid *g) {
     importer *in = g->in;
     if (!import_set_size(in, (double)g->width, (double)g->height))
         return false;
+    warn_of_labels(in, g->first_row, g->width, "row");
+    warn_of_labels(in, g->first_column, g->height, "column");
     if (g->values.count) {
         import_rule(in, "the values %s block", in->options->solid_values);
         return true;
@@ -253,9 +282,11 @@ bool read_numbers(importer *in) {
     size_t width = width_of_first_clean_row(in->source);
     const char *gap = NULL;
     for (span rest = in->source, line; text_next_line(&rest, &line);) {
-        if (without_trailing_separators(line).length == 0)
+        bool is_empty = without_trailing_separators(line).length == 0;
+        /* Empty cells above the grid may be meant as rows, and skipping them moves every tile. */
+        if (is_empty && (g.height || span_trim(line).length == 0))
             gap = g.height && !gap ? line.text : gap;
-        else if (g.height == 0 && is_title(line, width))
+        else if (g.height == 0 && (is_empty || is_title(line, width)))
             text_warn_of_title(in, line);
         else if (gap)
             return import_fail_at(in, gap, "a blank line divides the grid; remove it");

@@ -103,6 +103,7 @@ static bool read_image(png_structp png, png_infop info, importer *in, mask_rule 
     else
         for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
             read_pass(png, in, rule, pass, row);
+    mask_warn_if_uniform(in);
     return true;
 }
 

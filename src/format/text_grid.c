@@ -130,6 +130,9 @@ bool read_text_grid(importer *in) {
         import_warn(in, "white space at the ends of rows was ignored");
     else if (s.even_trimmed && s.trimmed_width < width)
         import_warn(in, "every row ends in a space, which was read as an open tile");
+    if (s.has_inner_spaces && s.has_other_open && !in->options->format)
+        import_warn(in, "spaces within rows were read as open tiles; remove them if they only part "
+                        "the tiles");
 
     gs_layers *tiles = import_start(in, (double)width, (double)s.height);
     if (!tiles)

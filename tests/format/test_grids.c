@@ -6,7 +6,8 @@
 
 static const import_case TEXT[] = {
     {"..#\n.~.\n", "..#/.~.", .format = "text"},
-    {". 0GS\n#1X@O\nT~W..\n", "...../#####/#~~.."},
+    {". 0GS\n#1X@O\nT~W..\n", "...../#####/#~~..", .options.format = "text"},
+    {"# # #\n# . #\n", "#.#.#/#...#", "spaces within rows"},
     {"0110\n1001\n", ".##./#..#", .format = "text"},
     {"..#\r\n.~.", "..#/.~."},
     {"..#\r.~.\r", "..#/.~."},
@@ -64,6 +65,10 @@ static const import_case MOVINGAI[] = {
 };
 
 static const import_case NUMBERS[] = {
+    {"0,1,2,3\n0,0,1,0\n", ".###/..#.", "first row counts from 0 to 3"},
+    {"1,0\n2,0\n3,1\n4,0\n", "#./#./##/#.", "first column counts from 1 to 4"},
+    {"0,1,2,4\n0,0,1,0\n", ".###/..#."},
+    {",,\n1,0,1\n", "#.#", "line 1 cannot be a row"},
     {"0,0,1\n7,0,0\n", "..#/#..", .format = "numbers"},
     {"0 0 1\n1 0 0", "..#/#..", .format = "numbers"},
     {"0;0;1;\r\n7;0;0;\r\n;;;\r\n", "..#/#.."},

@@ -13,6 +13,8 @@ static const struct {
     size_t length;
     import_case expected;
 } NETPBM[] = {
+    {BYTES("P2 3 1 255 0 1 0"), {.drawing = "###", .says = "every pixel blocks"}},
+    {BYTES("P2 2 1 255 200 255"), {.drawing = "..", .says = "no pixel blocks"}},
     {BYTES("P2\n# by hand\n3 1\n255\n0 127 128\n"), {.drawing = "##.", .format = "pgm"}},
     {BYTES("\xef\xbb\xbf\r\nP2 3 1 15\r\n7 8 15"), {.drawing = "#.."}},
     {BYTES("P5\n3 1\n255\n\n\xff\0"), {.drawing = "#.#"}},

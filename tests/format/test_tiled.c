@@ -16,6 +16,9 @@
         "water", "1") "</tile></tileset>"                                                          \
                       "<tileset firstgid='2'><tile id='1'>" PROPERTY("Collides",                   \
                                                                      "true") "</tile></tileset>"
+#define SHAPED_TILE                                                                                \
+    "<tileset firstgid='1'><tile id='0'><objectgroup><object width='8' "                           \
+    "height='4'/></objectgroup></tile></tileset>"
 #define OBJECTS(objects)                                                                           \
     "<map width='5' height='5' tilewidth='10' tileheight='10'>"                                    \
     "<tileset firstgid='1' tilewidth='10' tileheight='10'/>"                                       \
@@ -71,6 +74,11 @@ static const import_case ENCODINGS[] = {
 };
 
 static const import_case RULES[] = {
+    {MAP(SHAPED_TILE LAYER("name='Walls'", CELLS)), ".#./#.#", "collision editor"},
+    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), NULL, "collision editor"},
+    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), ".../#..", .options.solid_values = "1"},
+    {JSON_MAP("\"tilesets\": [{\"tiles\": [{\"id\": 0, \"objectgroup\": {}}]}]"), NULL,
+     "collision editor"},
     {MAP(LAYER("name='art'", CSV("1,1,1,1,1,1")) LAYER("name='OBSTACLES'", CSV("1,0,0,0,0,0"))
              LAYER("name='x' visible='0'", PROPERTY("solid", "true") CSV("0,0,0,0,0,1"))),
      "#../..#"},

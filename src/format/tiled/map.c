@@ -9,6 +9,7 @@
 #include "support/number.h"
 
 #define DEFAULT_SOLID_PROPERTIES "collides,collision,solid,blocked"
+#define SHAPES_UNREAD "shapes from the tile collision editor are not read"
 
 bool tiled_number(importer *in, const cJSON *node, const char *name, double *value) {
     const cJSON *member = json_member(node, name, JSON_ANY_TYPE & ~cJSON_NULL);
@@ -111,9 +112,13 @@ static bool read_grid(tiled *t) {
     return true;
 }
 
+static bool uses_default_rule(const import_options *o) {
+    return !o->solid_layers && !o->solid_property && !o->solid_values;
+}
+
 static bool read_selections(tiled *t) {
     const import_options *o = t->in->options;
-    bool by_default = !o->solid_layers && !o->solid_property && !o->solid_values;
+    bool by_default = uses_default_rule(o);
     return selection_of_names(t->in, "solid_layers",
                               by_default ? DEFAULT_SOLID_LAYERS : o->solid_layers, &t->names) &&
            selection_of_names(t->in, "solid_property",
@@ -233,7 +238,9 @@ static bool report(tiled *t) {
     }
     if (!t->solid_layers.text[0] && !t->tilesets.solid_tiles.length && !t->has_solid_objects &&
         !t->values.count)
-        return refuse_unmatched(t, "nothing in the map is marked as blocking");
+        return refuse_unmatched(
+            t, t->shaped_tiles ? "nothing in the map is marked as blocking, and " SHAPES_UNREAD
+                               : "nothing in the map is marked as blocking");
     describe_rule(t);
 
     missing = in->options->solid_property ? selection_unmatched(&t->properties) : NULL;
@@ -248,6 +255,11 @@ static bool report(tiled *t) {
         import_warn(in,
                     "tile objects whose tileset was not read were aligned in the default way (%zu)",
                     t->guessed_anchors);
+    if (t->shaped_tiles && uses_default_rule(in->options))
+        import_warn(in,
+                    SHAPES_UNREAD
+                    "; to block in any layer, those tiles (%zu) need a true collides property",
+                    t->shaped_tiles);
     if (t->shapeless_objects)
         import_warn(in, "points, texts and objects with no size block nothing (%zu)",
                     t->shapeless_objects);

@@ -44,7 +44,7 @@ typedef struct tiled {
     mentions layers_found, properties_found, solid_layers, unread_files;
     char unread_reason[100];
     bool has_solid_objects;
-    size_t shapeless_objects, stray_objects, stray_tiles, guessed_anchors;
+    size_t shapeless_objects, stray_objects, stray_tiles, guessed_anchors, shaped_tiles;
 } tiled;
 
 /* A layer, with what its groups pass down. */

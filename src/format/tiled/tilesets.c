@@ -28,12 +28,14 @@ tileset tileset_default(const tiled *t) {
     return (tileset){.anchor = anchor_of(t, ""), .tile_size = t->pixels};
 }
 
-/* A linked tileset may have grown since the map was saved: ids from `end_gid` on are another's. */
-static void note_tile(tiled *t, tileset_list *list, double gid, double end_gid,
+/* A linked tileset may have grown since the map was saved: ids from `end_gid` on are another's.
+ * Returns whether the tile blocks. */
+static bool note_tile(tiled *t, tileset_list *list, double gid, double end_gid,
                       const cJSON *properties) {
     gs_layers blocks = tiled_properties(t, properties, 0);
     if (blocks && gid >= 1 && gid < end_gid)
         buffer_append(&list->solid_tiles, &(solid_tile){(uint32_t)gid, blocks}, sizeof(solid_tile));
+    return blocks != 0;
 }
 
 static bool read_content(tiled *t, importer *in, const cJSON *node, double end_gid, tileset *set,
@@ -52,8 +54,9 @@ static bool read_content(tiled *t, importer *in, const cJSON *node, double end_g
             return false;
         if (id < 0)
             return json_source_fail(in, tile, "a tile of a tileset needs an id from 0");
-        note_tile(t, list, set->first_gid + id, end_gid,
-                  json_member(tile, "properties", JSON_ANY_TYPE));
+        bool blocks = note_tile(t, list, set->first_gid + id, end_gid,
+                                json_member(tile, "properties", JSON_ANY_TYPE));
+        t->shaped_tiles += !blocks && json_member(tile, "objectgroup", cJSON_True | cJSON_Object);
     }
     /* The form before Tiled 1.2. */
     const cJSON *by_id = json_member(node, "tileproperties", cJSON_Object);

@@ -54,6 +54,7 @@ static const element_rule RULES[] = {
     {"map", "group", AS_ITEM, "layers", "group"},
     {"layer", "data", AS_PARENT, NULL, NULL},
     {"tileset", "tile", AS_ITEM, "tiles", NULL},
+    {"tile", "objectgroup", AS_TRUE, "objectgroup", NULL},
     {"tileset", "tileoffset", AS_MEMBER, "tileoffset", NULL},
     {"template", "tileset", AS_MEMBER, "tileset", NULL},
     {"template", "object", AS_MEMBER, "object", NULL},
