@@ -32,8 +32,10 @@ void loop_resume(loop *l, struct MHD_Connection *suspended) {
 }
 
 static void forget_connection(loop *l, connection *c) {
-    if (c)
+    if (c) {
+        transfer_release(l, c);
         connection_remove(c);
+    }
     l->connections--;
     l->site->connections--;
 }

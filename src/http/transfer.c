@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "api/api.h"
-#include "http/loop.h"
 #include "support/clock.h"
 #include "support/limits.h"
 #include "support/log.h"
@@ -42,34 +41,8 @@ typedef struct head {
     request request;
     const char *content_length, *transfer_encoding, *expect;
     const char *repeated; /* the name of a header that must not come twice, and did */
+    bool has_spaced_name;
 } head;
-
-void *transfer_begin(void *context, const char *target, struct MHD_Connection *link) {
-    loop *l = context;
-    connection *c =
-        MHD_get_connection_info(link, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    if (!target || c->cut)
-        return NULL;
-    /* The router takes the target apart, so the log needs a copy. It leaves out the query string,
-     * where a client might put a secret. */
-    size_t size = strlen(target) + 1;
-    size_t logged = l->site->config.access_log ? strcspn(target, "?") : 0;
-    logged = logged < MOST_LOGGED_OF_A_PATH ? logged : MOST_LOGGED_OF_A_PATH;
-    transfer *t = malloc(sizeof *t + size + logged + 1);
-    if (!t)
-        return NULL;
-    memset(t, 0, offsetof(transfer, exchange));
-    t->loop = l;
-    t->link = link;
-    t->connection = c;
-    exchange_init(&t->exchange, l->site->service);
-    t->exchange.request.target = memcpy(t->target, target, size);
-    t->logged_path = memcpy(t->target + size, target, logged);
-    t->logged_path[logged] = '\0';
-    connection_restart(c, PHASE_RECEIVING, &t->exchange, clock_seconds());
-    l->requests++;
-    return t;
-}
 
 static void log_request(const transfer *t, double seconds) {
     char peer[ADDRESS_TEXT_SIZE] = "-";
@@ -86,25 +59,65 @@ static void log_request(const transfer *t, double seconds) {
     log_event("request", fields, COUNT_OF(fields));
 }
 
-void transfer_end(void *context, struct MHD_Connection *link, void **state,
-                  enum MHD_RequestTerminationCode reason) {
-    (void)link;
-    (void)reason;
-    loop *l = context;
-    transfer *t = *state;
-    if (!t)
+void transfer_release(loop *l, connection *c) {
+    if (!c->exchange)
         return;
-    double now = clock_seconds(), seconds = now - t->connection->since;
+    transfer *t = (transfer *)((char *)c->exchange - offsetof(transfer, exchange));
+    double now = clock_seconds(), seconds = now - c->since;
     if (!t->exchange.response.status)
         t->exchange.response.status = STATUS_ABANDONED;
     metrics_count_request(l->site->service->metrics, l->number, &t->exchange, seconds);
     if (l->site->config.access_log)
         log_request(t, seconds);
-    connection_restart(t->connection, PHASE_IDLE, NULL, now);
+    connection_restart(c, PHASE_IDLE, NULL, now);
     exchange_free(&t->exchange);
     free(t);
-    *state = NULL;
     l->requests--;
+}
+
+/* A target may be a whole URL, with a password before its host. */
+static const char *path_of(const char *target) {
+    const char *authority = *target == '/' ? NULL : strstr(target, "://");
+    return authority ? authority + 3 + strcspn(authority + 3, "/?") : target;
+}
+
+void *transfer_begin(void *context, const char *target, struct MHD_Connection *link) {
+    loop *l = context;
+    connection *c =
+        MHD_get_connection_info(link, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    transfer_release(l, c);
+    if (!target || c->cut)
+        return NULL;
+    /* The router takes the target apart, so the log needs a copy. It leaves out the query string,
+     * where a client might put a secret. */
+    size_t size = strlen(target) + 1;
+    const char *path = path_of(target);
+    size_t logged = l->site->config.access_log ? strcspn(path, "?") : 0;
+    logged = logged < MOST_LOGGED_OF_A_PATH ? logged : MOST_LOGGED_OF_A_PATH;
+    transfer *t = malloc(sizeof *t + size + logged + 1);
+    if (!t)
+        return NULL;
+    memset(t, 0, offsetof(transfer, exchange));
+    t->loop = l;
+    t->link = link;
+    t->connection = c;
+    exchange_init(&t->exchange, l->site->service);
+    t->exchange.request.target = memcpy(t->target, target, size);
+    t->logged_path = memcpy(t->target + size, path, logged);
+    t->logged_path[logged] = '\0';
+    connection_restart(c, PHASE_RECEIVING, &t->exchange, clock_seconds());
+    l->requests++;
+    return t;
+}
+
+void transfer_end(void *context, struct MHD_Connection *link, void **state,
+                  enum MHD_RequestTerminationCode reason) {
+    (void)link;
+    (void)reason;
+    transfer *t = *state;
+    if (t)
+        transfer_release(context, t->connection);
+    *state = NULL;
 }
 
 #define HEADER(name, member, may_repeat)                                                           \
@@ -135,6 +148,7 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
     (void)kind;
     (void)value_length;
     head *h = context;
+    h->has_spaced_name |= length && (name[length - 1] == ' ' || name[length - 1] == '\t');
     for (size_t i = 0; i < COUNT_OF(wanted_headers); i++) {
         const struct wanted_header *wanted = &wanted_headers[i];
         if (length != wanted->length || strcasecmp(name, wanted->name) != 0)
@@ -151,6 +165,8 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
 
 /* The library lets these pass, though a proxy might read the body's end elsewhere. */
 static bool check_framing(const head *h, problem *p) {
+    if (h->has_spaced_name)
+        return problem_set(p, PROBLEM_BAD_REQUEST, "no space may stand before a header's colon");
     if (h->repeated)
         return problem_set(p, PROBLEM_BAD_REQUEST, "the %s header is given more than once",
                            h->repeated);

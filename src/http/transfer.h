@@ -2,7 +2,7 @@
 #ifndef HTTP_TRANSFER_H
 #define HTTP_TRANSFER_H
 
-#include <microhttpd.h>
+#include "http/loop.h"
 
 /* With the request line: returns the request's state. */
 void *transfer_begin(void *context, const char *target, struct MHD_Connection *link);
@@ -15,5 +15,9 @@ enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, con
 /* Once the reply is sent or the connection is lost. */
 void transfer_end(void *context, struct MHD_Connection *link, void **state,
                   enum MHD_RequestTerminationCode reason);
+
+/* Ends the connection's request, if it has one. The library does not report the end of every
+ * request that it began: not of one whose query string overfills the connection's buffer. */
+void transfer_release(loop *l, connection *c);
 
 #endif

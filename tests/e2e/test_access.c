@@ -49,6 +49,7 @@ START_TEST(each_token_opens_its_own_routes) {
         {"GET", "/nowhere", NULL, 401, 404, 404},
         {"GET", "/v1/maps", NULL, 401, 200, 200},
         {"GET", "/v1/maps/absent?token=w-secret", NULL, 401, 400, 400},
+        {"GET", "http://me:secret@localhost/v1/maps", NULL, 401, 200, 200},
         {"HEAD", SWEEP, NULL, 401, 200, 200},
         {"POST", "/v1/maps/demo/batch", "{'edits':[],'queries':[]}", 401, 200, 200},
         {"POST", "/v1/maps/demo/batch", "{" EDITS "}", 401, 403, 200},
@@ -86,6 +87,8 @@ START_TEST(only_the_whole_token_passes) {
     ck_assert_int_eq(status_of("authorization: bearer  w-secret \r\n", "GET", "/v1/maps", NULL),
                      200);
     ck_assert_int_eq(status_of(WRITER WRITER, "GET", "/v1/maps", NULL), 400);
+    client_close(&http);
+    ck_assert_int_eq(status_of(WRITER "Content-Length : 5\r\n", "GET", "/v1/maps", NULL), 400);
     stop();
 }
 END_TEST

@@ -86,6 +86,26 @@ START_TEST(a_head_has_room_for_a_browsers_cookies) {
 }
 END_TEST
 
+/* At some lengths libmicrohttpd drops such a request, and does not say so. */
+START_TEST(a_query_string_that_overfills_the_buffer_leaves_nothing_behind) {
+    SERVE("--access-log");
+    buffer line = {0};
+    buffer_append_text(&line, "GET /v1/maps?");
+    for (int i = 0; i < 40; i++) {
+        for (int j = 0; j < 100; j++)
+            buffer_append_text(&line, "a&");
+        client c = having_sent(buffer_text(&line));
+        client_write(&c, HEAD("") "\r\n", strlen(HEAD("") "\r\n"));
+        client_close(&c);
+    }
+    buffer_free(&line);
+    ck_assert(scrape_until(&http, "gridsweep_connections", 1));
+    ck_assert(scrape_until(&http, "gridsweep_requests_in_flight", 1));
+    stop();
+    ck_assert_ptr_null(strstr(process_log(&served), "unfinished"));
+}
+END_TEST
+
 START_TEST(an_idle_connection_is_closed) {
     SERVE("--idle-timeout", "0.1");
     ck_assert_int_eq(client_get(&http, "/healthz"), 200);
@@ -286,6 +306,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, dripping_does_not_outlive_the_timeout, 0, 3);
     tcase_add_test(tests, a_head_has_room_for_a_browsers_cookies);
+    tcase_add_test(tests, a_query_string_that_overfills_the_buffer_leaves_nothing_behind);
     tcase_add_test(tests, an_idle_connection_is_closed);
     tcase_add_test(tests, a_reply_that_is_never_read_is_given_up);
     tcase_add_test(tests, an_abandoned_upload_is_freed_without_a_timeout);
