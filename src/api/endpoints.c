@@ -22,17 +22,24 @@ bool endpoints_list(endpoint_list *list) {
     }
     for (const route *const *routes = all_route_lists; *routes; routes++)
         for (const route *r = *routes; r->method; r++)
-            add(&items, r, NULL);
+            if (!route_is_of_the_viewer(r) || strcmp(r->path, "/") == 0)
+                add(&items, r, NULL);
     if (items.failure)
         buffer_free(&items);
     *list = (endpoint_list){(endpoint *)items.data, items.length / sizeof(endpoint)};
     return list->items != NULL;
 }
 
+static bool serves(const endpoint *e, const exchange *x) {
+    if (e->query != x->query)
+        return false;
+    return e->route == x->route ||
+           (x->route && route_is_of_the_viewer(x->route) && route_is_of_the_viewer(e->route));
+}
+
 size_t endpoints_find(const endpoint_list *list, const exchange *x) {
     size_t i = 0;
-    while (i < list->count &&
-           (list->items[i].query != x->query || list->items[i].route != x->route))
+    while (i < list->count && !serves(&list->items[i], x))
         i++;
     return i;
 }

@@ -15,7 +15,11 @@ typedef struct endpoint_list {
     size_t count;
 } endpoint_list;
 
-/* False if out of memory. Free `items`. */
+static inline bool route_is_of_the_viewer(const route *r) {
+    return r->access == ACCESS_PUBLIC && !r->reply;
+}
+
+/* The viewer's files are one endpoint, "/". False if out of memory. Free `items`. */
 bool endpoints_list(endpoint_list *list);
 
 /* The number of the request's endpoint; `list->count` if it has none. */

@@ -40,6 +40,7 @@ static int check_and_serve(const options *o) {
     setup settings;
     problem p;
     int status = EXIT_SUCCESS;
+    options_warn_of_unknown_variables();
     if (!setup_prepare(&settings, o, &p))
         status = fail(&p, EXIT_USAGE);
     else if (!setup_check_folders(&settings, &p))

@@ -11,6 +11,8 @@
 #include "daemon/option_table.h"
 #include "daemon/secret_file.h"
 
+#define VARIABLE_PREFIX "GRIDSWEEP_"
+
 enum {
     VARIABLE_SIZE = 64
 };
@@ -43,7 +45,7 @@ static const option *option_of(const options *o, const void *member) {
 }
 
 static void name_variable(const option *opt, char name[VARIABLE_SIZE]) {
-    snprintf(name, VARIABLE_SIZE, "GRIDSWEEP_%s", opt->name);
+    snprintf(name, VARIABLE_SIZE, VARIABLE_PREFIX "%s", opt->name);
     for (char *c = name; *c; c++)
         *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
 }
@@ -128,6 +130,33 @@ static bool read_environment(loader *l) {
             return false;
     }
     return true;
+}
+
+static bool is_setting_variable(const char *entry, size_t length) {
+    for (const option *opt = option_table; opt->name; opt++) {
+        char name[VARIABLE_SIZE];
+        name_variable(opt, name);
+        if (opt->kind != OPTION_COMMAND && strlen(name) == length &&
+            memcmp(name, entry, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Kubernetes makes such variables from the name of every service, so none can be an error. */
+static bool is_about_a_service(const char *entry, size_t length) {
+    return getenv("KUBERNETES_SERVICE_HOST") &&
+           (memmem(entry, length, "_PORT", 5) || memmem(entry, length, "_SERVICE_HOST", 13));
+}
+
+void options_warn_of_unknown_variables(void) {
+    for (char **entry = environ; *entry; entry++) {
+        size_t length = strcspn(*entry, "=");
+        if (strncmp(*entry, VARIABLE_PREFIX, strlen(VARIABLE_PREFIX)) == 0 &&
+            !is_setting_variable(*entry, length) && !is_about_a_service(*entry, length))
+            log_warning("%.*s is not a setting, and is ignored; --help lists them", (int)length,
+                        *entry);
+    }
 }
 
 static bool refuse_line(loader *l, const char *reason, const char *name) {

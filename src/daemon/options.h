@@ -59,6 +59,9 @@ extern const char *const simd_names[];
 bool options_load(options *o, int argc, char **argv, problem *p);
 void options_free(options *o);
 
+/* Logs the name of each GRIDSWEEP_ variable that sets nothing, and never its value. */
+void options_warn_of_unknown_variables(void);
+
 /* Starts the problem's detail with where `member` of `o` was set. Returns false. */
 bool options_blame(const options *o, const void *member, problem *p);
 

@@ -240,6 +240,17 @@ START_TEST(requests_are_logged_only_on_demand) {
 }
 END_TEST
 
+START_TEST(a_variable_that_sets_nothing_is_reported) {
+    process p =
+        daemon_spawn(ARGUMENTS("GRIDSWEEP_TOKEN=secret", "GRIDSWEEP_THREADS=1", "GRIDSWEEP_PORT=80",
+                               "KUBERNETES_SERVICE_HOST=cluster", "--check-config"));
+    ck_assert_int_eq(process_wait(&p), 0);
+    const char *log = process_log(&p);
+    ck_assert_ptr_nonnull(strstr(log, "GRIDSWEEP_TOKEN is not a setting"));
+    ck_assert(!strstr(log, "secret") && !strstr(log, "THREADS") && !strstr(log, "PORT"));
+}
+END_TEST
+
 #define SWEEPS "{method='GET',route='/v1/maps/{map}/sweep'"
 
 START_TEST(metrics_count_under_bounded_labels) {
@@ -249,6 +260,8 @@ START_TEST(metrics_count_under_bounded_labels) {
     for (int i = 0; i < 3; i++)
         client_must(i % 2 ? &http : &other, "GET", "/v1/maps/mine/sweep?from=0,0&to=1,1", NULL);
     client_get(&http, "/v1/maps/mine2/sweep");
+    client_must(&http, "GET", "/", NULL);
+    client_must(&http, "GET", "/viewer/main.js", NULL);
     client_call(&http, "MINE", "/mine", NULL);
     client_must(&http, "GET", "/v1/maps/mine/path?from_tile=0,0&to_tile=1,0", NULL);
     client_must(&http, "GET", "/v1/maps/mine/path?from_tile=0,0&to_tile=3,0", NULL);
@@ -262,6 +275,7 @@ START_TEST(metrics_count_under_bounded_labels) {
                 packed, sizeof packed);
 
     ck_assert(scrape(&http, "gridsweep_rays_total") == 70003);
+    ck_assert(scrape(&http, "gridsweep_requests_total{method='GET',route='/',status='200'}") == 2);
     ck_assert(scrape_until(&http, "gridsweep_requests_total" SWEEPS ",status='200'}", 3));
     ck_assert(scrape(&http, "gridsweep_requests_total" SWEEPS ",status='404'}") == 1);
     ck_assert(
@@ -292,5 +306,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_socket_from_systemd_outlasts_the_daemon);
     tcase_add_test(tests, a_log_line_is_one_json_object);
     tcase_add_loop_test(tests, requests_are_logged_only_on_demand, 0, 2);
+    tcase_add_test(tests, a_variable_that_sets_nothing_is_reported);
     tcase_add_test(tests, metrics_count_under_bounded_labels);
 }

@@ -39,10 +39,6 @@ static bool may_be_not_modified(const endpoint *e) {
     return is_about_a_map(e) && !e->query && has_method(e, "GET");
 }
 
-static bool is_part_of_the_viewer(const endpoint *e) {
-    return e->route->access == ACCESS_PUBLIC && !e->route->reply;
-}
-
 static void write_parameters(buffer *out, const endpoint *e) {
     JSON_LITERAL(out, "\"parameters\":[");
     if (is_about_a_map(e)) {
@@ -165,7 +161,7 @@ static void write_paths(buffer *out, const endpoint_list *list) {
         const endpoint *first = list->items;
         while (strcmp(first->path, e->path) != 0)
             first++;
-        if (first != e || is_part_of_the_viewer(e))
+        if (first != e || route_is_of_the_viewer(e->route))
             continue;
         json_key(out, e->path);
         json_begin_object(out);
