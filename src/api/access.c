@@ -61,6 +61,15 @@ static bool is_origin(const char *text, size_t length) {
     return true;
 }
 
+/* Browsers leave a scheme's own port out of Origin. */
+static size_t length_without_usual_port(const char *origin, size_t length) {
+    const char *port = strncasecmp(origin, "https:", 6) == 0  ? ":443"
+                       : strncasecmp(origin, "http:", 5) == 0 ? ":80"
+                                                              : "";
+    size_t kept = length - strlen(port);
+    return memcmp(origin + kept, port, strlen(port)) == 0 ? kept : length;
+}
+
 bool access_allow_origins(access_rules *rules, const char *list, problem *p) {
     for (size_t length; *(list += strspn(list, ", ")); list += length) {
         length = strcspn(list, ", ");
@@ -69,12 +78,13 @@ bool access_allow_origins(access_rules *rules, const char *list, problem *p) {
                                "'%.*s' is not an origin, such as https://game.example:8443 with no "
                                "path, or *",
                                (int)length, list);
-        char *copy = buffer_extend(&rules->origins, length + 1);
+        size_t kept = length_without_usual_port(list, length);
+        char *copy = buffer_extend(&rules->origins, kept + 1);
         if (!copy)
             return problem_out_of_memory(p);
-        for (size_t i = 0; i < length; i++)
+        for (size_t i = 0; i < kept; i++)
             copy[i] = (char)tolower((unsigned char)list[i]);
-        copy[length] = '\0';
+        copy[kept] = '\0';
     }
     return true;
 }

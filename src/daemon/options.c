@@ -172,7 +172,7 @@ static char *read_line(char *line, int size, void *context) {
         return NULL;
     l->line++;
     if (!strchr(line, '\n') && !feof(l->file)) {
-        refuse_line(l, "the line is too long", "");
+        refuse_line(l, "the line is too long; give so long a value as a flag or a variable", "");
         return NULL;
     }
     size_t indent = strspn(line, " \t");

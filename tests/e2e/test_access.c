@@ -145,7 +145,7 @@ END_TEST
 
 START_TEST(cors_opens_the_listed_origins) {
     const char *game = "Origin: https://game.example\r\n";
-    serve(ARGUMENTS("--cors-origin", "http://a.example:81, https://Game.example",
+    serve(ARGUMENTS("--cors-origin", "http://a.example:81, https://Game.example:443",
                     _i ? "--token-file" : NULL, scratch_write("write", "w-secret")));
     ck_assert_int_eq(status_of(game, "OPTIONS", "/v1/maps/m", NULL), 204);
     ck_assert_ptr_nonnull(strstr(client_header(&http, "Access-Control-Allow-Methods"), "PATCH"));
