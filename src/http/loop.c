@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "http/transfer.h"
@@ -146,6 +147,8 @@ static struct MHD_Daemon *start_library(loop *l) {
 static void release(loop *l) {
     if (l->daemon)
         MHD_stop_daemon(l->daemon);
+    while (l->spare_count)
+        free(l->spares[--l->spare_count]);
     connections_free(&l->watched);
     close(l->pipe[0]);
     close(l->pipe[1]);

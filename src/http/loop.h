@@ -20,6 +20,9 @@ typedef struct loop {
     int pipe[2];
     connection_set watched;
     connection *arriving;
+    /* Memory of ended requests. It is too large for malloc's quick path. */
+    void *spares[128];
+    size_t spare_count;
     atomic_uint connections, requests; /* open, and in flight */
     atomic_int unread_messages;
     _Atomic double patrolled_at;

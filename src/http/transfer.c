@@ -15,6 +15,7 @@
 #define MOST_DROPPED_DECLARED (4 * MIB)
 #define MOST_DROPPED_CHUNKED (256 * MIB)
 
+#define USUAL_TEXT_ROOM 512 /* for a target and its copy */
 #define MOST_LOGGED_OF_A_PATH 256
 #define STATUS_ABANDONED 499 /* only in metrics and logs, as nginx has it */
 
@@ -30,7 +31,7 @@ typedef struct transfer {
     struct MHD_Connection *link;
     connection *connection;
     stage stage;
-    size_t dropped;
+    size_t dropped, text_room;
     double suspended_at;
     char *logged_path, logged_method[16];
     exchange exchange;
@@ -71,7 +72,10 @@ void transfer_release(loop *l, connection *c) {
         log_request(t, seconds);
     connection_restart(c, PHASE_IDLE, NULL, now);
     exchange_free(&t->exchange);
-    free(t);
+    if (t->text_room == USUAL_TEXT_ROOM && l->spare_count < COUNT_OF(l->spares))
+        l->spares[l->spare_count++] = t;
+    else
+        free(t);
     l->requests--;
 }
 
@@ -94,10 +98,13 @@ void *transfer_begin(void *context, const char *target, struct MHD_Connection *l
     const char *path = path_of(target);
     size_t logged = l->site->config.access_log ? strcspn(path, "?") : 0;
     logged = logged < MOST_LOGGED_OF_A_PATH ? logged : MOST_LOGGED_OF_A_PATH;
-    transfer *t = malloc(sizeof *t + size + logged + 1);
+    size_t room = size + logged < USUAL_TEXT_ROOM ? USUAL_TEXT_ROOM : size + logged + 1;
+    transfer *t = room == USUAL_TEXT_ROOM && l->spare_count ? l->spares[--l->spare_count]
+                                                            : malloc(sizeof *t + room);
     if (!t)
         return NULL;
     memset(t, 0, offsetof(transfer, exchange));
+    t->text_room = room;
     t->loop = l;
     t->link = link;
     t->connection = c;

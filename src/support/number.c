@@ -32,18 +32,18 @@ static char *write_decimal(char *out, int64_t scaled, int places) {
     for (; places > 0 && digits % 10 == 0; places--)
         digits /= 10;
 
-    char text[2 * NUMBER_MAX_TEXT], *end = text + NUMBER_MAX_TEXT, *first = end;
-    do {
-        *--first = (char)('0' + digits % 10);
-        digits /= 10;
+    int count = 1;
+    for (uint64_t power = 10; count < 19 && digits >= power; power *= 10)
+        count++;
+    *out = '-';
+    out += scaled < 0;
+    char *end = out + (count > places ? count : places + 1) + (places > 0);
+    for (char *at = end; at > out; digits /= 10) {
+        *--at = (char)('0' + digits % 10);
         if (--places == 0)
-            *--first = '.';
-    } while (digits || places >= 0);
-    if (scaled < 0)
-        *--first = '-';
-    /* A copy of fixed size is a few moves; one of the exact size would be a call. */
-    memcpy(out, first, NUMBER_MAX_TEXT);
-    return out + (end - first);
+            *--at = '.';
+    }
+    return end;
 }
 
 char *number_write_integer(char *out, int64_t value) {
@@ -70,11 +70,12 @@ char *number_write_rounded(char *out, double value) {
     double size = fabs(value);
     if (size >= powers_of_ten[ROUNDED_DIGITS] || (size < 1e-10 && size > 0))
         return out + snprintf(out, NUMBER_MAX_TEXT, "%.*g", ROUNDED_DIGITS, value);
-    int places = size > 0 ? ROUNDED_DIGITS : 0;
+    if (value == nearest_integer(value))
+        return write_decimal(out, (int64_t)value, 0);
+    int places = ROUNDED_DIGITS;
     while (places > 0 && size * powers_of_ten[places] >= powers_of_ten[ROUNDED_DIGITS])
         places--;
-    while (size > 0 && places < MAX_PLACES &&
-           size * powers_of_ten[places] < powers_of_ten[ROUNDED_DIGITS - 1])
+    while (places < MAX_PLACES && size * powers_of_ten[places] < powers_of_ten[ROUNDED_DIGITS - 1])
         places++;
     return write_decimal(out, (int64_t)nearest_integer(value * powers_of_ten[places]), places);
 }
