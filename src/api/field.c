@@ -46,10 +46,6 @@ static bool bind_named(binder *b, field_value *value) {
     return field_value_store(b, f, value);
 }
 
-bool bind_value(binder *b, const field *f, const cJSON *value) {
-    return field_value_store(b, f, &(field_value){.name = f->name, .json = value});
-}
-
 bool bind_parameters(binder *b, const parameter *parameters, size_t count) {
     for (const parameter *p = parameters; p < parameters + count; p++)
         if (!bind_named(b, &(field_value){.name = p->name, .text = p->value, .length = p->length}))

@@ -72,7 +72,4 @@ bool bind_object(binder *b, const cJSON *object, const char *selector);
 /* Applies default layers and checks that required fields were given. */
 bool bind_finish(binder *b);
 
-/* Reads `value` as field `f` of a table would be read, into `b->input` at the field's offset. */
-bool bind_value(binder *b, const field *f, const cJSON *value);
-
 #endif
