@@ -27,9 +27,7 @@ static bool agree(store *s, slot *entry, const storage_head *head, source from) 
     if (entry->users == 1 && !state->current.map && head->version > state->last_version)
         *state = load_state_of_head(head);
     const snapshot *now = &state->current;
-    bool level = head->exists ? now->durable && now->version == head->version &&
-                                    now->checksum == head->checksum
-                              : !now->durable;
+    bool level = head->exists ? load_is_at_head(now, head) : !now->durable;
     level |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
     pthread_mutex_unlock(&s->mutex);
     return level;

@@ -113,9 +113,7 @@ bool load_state(store *s, storage_session *session, const storage_head *head, bo
     loaded.last_version = state->last_version;
     bool whole = true;
     if (head->exists) {
-        bool same =
-            now->durable && now->version == head->version && now->checksum == head->checksum;
-        if (same && (now->map || !wanted || state->damaged))
+        if (load_is_at_head(now, head) && (now->map || !wanted || state->damaged))
             return !wanted || now->map || load_problem_damaged(p, session->name);
         if (wanted || (now->map && is_quick_to_follow(now, head)))
             whole = load_stored(s, session, head, state, &loaded, p);

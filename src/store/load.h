@@ -10,6 +10,11 @@
 bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
                 map_state *state, problem *p);
 
+/* Whether `now` is the very version that `head`, which exists, tells of. */
+static inline bool load_is_at_head(const snapshot *now, const storage_head *head) {
+    return now->durable && now->version == head->version && now->checksum == head->checksum;
+}
+
 /* The state of a stored name whose map is not in memory. */
 map_state load_state_of_head(const storage_head *head);
 

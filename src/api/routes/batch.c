@@ -8,8 +8,7 @@ enum {
     WORK_OF_A_QUERY = 256
 };
 
-/* Once the edits are in, the reply must not fail. So room for this is kept for each query to come.
- */
+/* Once the edits are in the reply must not fail, so room for this is kept for each query. */
 static const char no_room[] =
     "{\"error\":{\"title\":\"Insufficient Storage\",\"status\":507,\"code\":\"out_of_memory\","
     "\"detail\":\"the reply is full\"}}";
