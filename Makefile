@@ -5,6 +5,7 @@
 # The last three first install any Debian packages that are missing.
 #
 # SANITIZE=address or thread builds apart with sanitizers, and WERROR=1 makes warnings errors.
+# CHECKED=1 builds apart with assertions on, as tests and sanitizers always do.
 # MAPS=dir gives test and bench real maps. Each part may add to the build in a rules.mk of its own.
 
 .DEFAULT_GOAL := all
@@ -14,7 +15,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 VERSION := $(shell sed -n 's/^\#define GS_VERSION "\(.*\)"/\1/p' include/gridsweep/base.h)
 SONAME := libgridsweep.so.0
-BUILD ?= build$(if $(SANITIZE),/$(SANITIZE))
+CHECKED ?= $(SANITIZE)
+BUILD ?= build$(if $(CHECKED),/$(or $(SANITIZE),checked))
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
@@ -36,7 +38,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/generated -ffp-cont
 DEPENDENCY_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(call modules,$(NEEDS))))
 LIBS = $(shell $(PKG_CONFIG) --libs $(call modules,$(NEEDS))) -lm -pthread
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ftree-vectorize -fno-math-errno \
-	$(SANITIZER) -MMD -MP
+	$(if $(CHECKED),-DGS_CHECKED) $(SANITIZER) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZER) -Wl,-z,relro,-z,now $(LDFLAGS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))

@@ -14,7 +14,7 @@ TEST_ENV = TEST_DAEMON=$(BUILD)/gridsweepd TEST_MAPS=$(MAPS) TEST_SAMPLE=$(SANIT
 .PHONY: test run-tests
 test:
 	@$(PACKAGES) install bin/$(firstword $(CC)):build-essential $(NEEDS) $(TEST_NEEDS)
-	@$(MAKE) $(PARALLEL) --output-sync run-tests
+	@$(MAKE) $(PARALLEL) --output-sync CHECKED=1 run-tests
 
 run-tests: $(TEST_RUNS)
 

@@ -1,7 +1,8 @@
 /* What every part of libgridsweep shares: version, status codes, memory and coordinates.
  *
- * The library never prints, aborts or keeps global state. A struct with a `reserved` member grows
- * into it in later releases: start such structs from `{0}`, which also selects every default. */
+ * The library never prints, aborts or keeps global state. Start every struct from `{0}`, which
+ * selects the defaults. Its size never changes: later releases grow into its `reserved` members, or
+ * add a struct for its `extension` to point to. */
 #ifndef GRIDSWEEP_BASE_H
 #define GRIDSWEEP_BASE_H
 
@@ -32,8 +33,9 @@ typedef enum gs_status {
     GS_ERROR_LAYER,
     GS_ERROR_OFF_MAP,
     GS_ERROR_OBSTACLE_LIMIT,
-    GS_ERROR_SIZE,       /* of a body, a range or a rectangle */
-    GS_ERROR_UNSUPPORTED /* by this processor */
+    GS_ERROR_SIZE,        /* of a body, a range or a rectangle */
+    GS_ERROR_UNSUPPORTED, /* by this processor */
+    GS_ERROR_STOPPED      /* by the caller's meter */
 } gs_status;
 
 /* A static English sentence fragment that says what to change. */

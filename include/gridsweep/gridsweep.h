@@ -8,6 +8,7 @@
 #include "ground.h"
 #include "intersect.h"
 #include "map.h"
+#include "meter.h"
 #include "move.h"
 #include "near.h"
 #include "path.h"

@@ -3,6 +3,7 @@
 #define GRIDSWEEP_SWEEP_H
 
 #include "map.h"
+#include "meter.h"
 
 /* Which points are solid. A segment, both ends included, is blocked if any point of it is. */
 typedef enum gs_corners {
@@ -21,7 +22,8 @@ typedef struct gs_filter {
     bool ignore_start, ignore_end; /* treat the tile that holds that end as open */
     const char *const *ignore;     /* ids of obstacles to treat as absent */
     size_t ignore_count;
-    uint64_t reserved[2];
+    gs_meter *meter;       /* counts the query's work and may stop it; NULL for none */
+    const void *extension; /* NULL */
 } gs_filter;
 
 /* Why a query would refuse `filter`, or GS_OK. */
@@ -30,7 +32,7 @@ GS_API gs_status gs_filter_check(const gs_map *map, const gs_filter *filter);
 typedef enum gs_verdict {
     GS_CLEAR = 0,
     GS_BLOCKED = 1,
-    GS_INVALID = 2 /* a null map, a point beyond GS_MAX_COORDINATE, or a bad filter */
+    GS_INVALID = 2 /* a null map, a point beyond GS_MAX_COORDINATE, a bad filter, or a stop */
 } gs_verdict;
 
 typedef enum gs_side {

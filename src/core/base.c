@@ -38,6 +38,8 @@ const char *gs_status_text(gs_status status) {
         return "a size must be above zero and within its limit";
     case GS_ERROR_UNSUPPORTED:
         return "this processor lacks the instructions asked for";
+    case GS_ERROR_STOPPED:
+        return "the meter stopped the work";
     }
     return "unknown status";
 }

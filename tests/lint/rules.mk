@@ -19,4 +19,4 @@ run-tidy: $(TIDY_RUNS)
 $(TIDY_RUNS): $(GENERATED)
 
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(TEST_CFLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LANGUAGE) -DGS_CHECKED $(WARNINGS) $(TEST_CFLAGS) -fno-caret-diagnostics
