@@ -39,16 +39,16 @@ static bool refuse_for_room(exchange *x) {
 /* A client may be slow to read, so the reply lets go of all else. */
 static void finish(exchange *x) {
     response *r = &x->response;
-    if (x->snapshot.version) {
-        *number_write_integer(r->version_text, (int64_t)x->snapshot.version) = '\0';
-        snapshot_etag(&x->snapshot, r->etag);
+    if (x->pinned.version) {
+        *number_write_integer(r->version_text, (int64_t)x->pinned.version) = '\0';
+        map_version_etag(&x->pinned, r->etag);
         exchange_add_header(x, "Gridsweep-Version", r->version_text);
         exchange_add_header(x, "ETag", r->etag);
     }
     if (r->content_type)
         exchange_add_header(x, "Content-Type", r->content_type);
     json_free(&x->json);
-    snapshot_release(&x->snapshot);
+    map_version_release(&x->pinned);
     buffer_free(&x->request.body);
 }
 

@@ -51,13 +51,13 @@ static void write_content(buffer *out, const gs_map *map) {
     json_bool(out, gs_map_has_heights(map));
 }
 
-void description_write(buffer *out, const char *name, const snapshot *s) {
+void description_write(buffer *out, const char *name, const map_version *s) {
     JSON_KEY(out, "name");
     json_string(out, name);
     if (s->map)
         write_content(out, s->map);
     char checksum[CHECKSUM_TEXT_SIZE];
-    snapshot_checksum_text(s, checksum);
+    map_version_checksum_text(s, checksum);
     JSON_KEY(out, "version");
     json_integer(out, (int64_t)s->version);
     JSON_KEY(out, "checksum");

@@ -3,13 +3,13 @@
 #define API_DESCRIPTION_H
 
 #include "api/reply.h"
-#include "store/snapshot.h"
+#include "store/map_version.h"
 #include "support/buffer.h"
 
 extern const reply_member description_members[];
 
 /* Appends members to the open object. */
-void description_write(buffer *out, const char *name, const snapshot *s);
+void description_write(buffer *out, const char *name, const map_version *s);
 
 /* Room for any description. A write reserves it first, so that its reply cannot fail after it. */
 #define DESCRIPTION_MAX_BYTES 4096

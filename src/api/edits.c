@@ -53,7 +53,7 @@ static uint64_t work_on(const edit_list *list, gs_rect rect) {
     uint64_t width = (uint64_t)rect.width, height = (uint64_t)rect.height;
     uint64_t nearby =
         list->obstacles < GS_MAX_OBSTACLES_NEARBY ? list->obstacles : GS_MAX_OBSTACLES_NEARBY;
-    uint64_t layers = (uint64_t)gs_map_describe(list->exchange->snapshot.map)->layer_count;
+    uint64_t layers = (uint64_t)gs_map_describe(list->exchange->pinned.map)->layer_count;
     return layers * (width * height + (width / 64 + 1) * (height / 64 + 1) * (256 + nearby));
 }
 
@@ -62,7 +62,7 @@ static uint64_t work_of(edit_list *list, const gs_edit *edit) {
     uint64_t work = work_on(list, edit->rect);
     if (edit->op == GS_EDIT_FILL)
         return work;
-    const gs_obstacle *old = gs_map_find_obstacle(list->exchange->snapshot.map, edit->id);
+    const gs_obstacle *old = gs_map_find_obstacle(list->exchange->pinned.map, edit->id);
     list->obstacles += edit->op == GS_EDIT_PLACE;
     return 2 * work + (old ? work_on(list, old->rect) : 0);
 }
@@ -82,7 +82,7 @@ static bool add(edit_list *list, const gs_edit *edit, uint32_t source) {
 
 static bool add_tiles(edit_list *list, edit_input *in, uint32_t source) {
     problem *p = &list->exchange->problem;
-    const gs_map_def *def = gs_map_describe(list->exchange->snapshot.map);
+    const gs_map_def *def = gs_map_describe(list->exchange->pinned.map);
     size_t index = 0;
     for (const cJSON *tile = in->tiles->child; tile; tile = tile->next, index++) {
         double at[2];
@@ -111,7 +111,7 @@ static bool read_edit(edit_list *list, const cJSON *item, uint32_t source) {
                                 "an edit is an object whose 'op' is fill, place or remove");
 
     edit_input in = {.edit.op = (gs_edit_op)(op - edit_ops)};
-    binder b = {op->fields, &in, list->exchange->snapshot.map, .problem = p};
+    binder b = {op->fields, &in, list->exchange->pinned.map, .problem = p};
     if (!bind_object(&b, item, "op") || !bind_finish(&b))
         return false;
     if (in.edit.op == GS_EDIT_FILL && in.has_rect == (in.tiles != NULL))
@@ -128,7 +128,7 @@ static bool read_and_write(edit_list *list, const cJSON *items) {
             return problem_within(&x->problem, "edits", index);
 
     map_write write = {.kind = WRITE_EDIT,
-                       .map = x->snapshot.map,
+                       .map = x->pinned.map,
                        .edits = (const void *)list->edits.data,
                        .edit_count = list->count};
     if (exchange_write(x, &write))
@@ -142,7 +142,7 @@ static bool read_and_write(edit_list *list, const cJSON *items) {
 
 static bool try_edits(exchange *x, const cJSON *list) {
     buffer empty = {.allocator = &x->service->memory->requests};
-    edit_list edits = {x, empty, empty, .obstacles = gs_map_obstacle_count(x->snapshot.map)};
+    edit_list edits = {x, empty, empty, .obstacles = gs_map_obstacle_count(x->pinned.map)};
     bool applied = read_and_write(&edits, list);
     buffer_free(&edits.edits);
     buffer_free(&edits.sources);
@@ -151,17 +151,17 @@ static bool try_edits(exchange *x, const cJSON *list) {
 
 /* Whether there is a newer version than the pinned one, which then takes its place. */
 static bool pin_newer(exchange *x) {
-    snapshot latest;
+    map_version latest;
     if (!store_pin_latest(x->service->store, x->map_name, &latest, &(problem){0}))
         return false;
-    bool newer = latest.version != x->snapshot.version;
-    snapshot_release(&x->snapshot);
-    x->snapshot = latest;
+    bool newer = latest.version != x->pinned.version;
+    map_version_release(&x->pinned);
+    x->pinned = latest;
     return newer;
 }
 
 bool edits_apply(exchange *x, const cJSON *list) {
-    if (!exchange_on_lane(x, x->snapshot.durable ? LANE_WRITE : LANE_WORK))
+    if (!exchange_on_lane(x, x->pinned.durable ? LANE_WRITE : LANE_WORK))
         return false;
     /* Another daemon may just have replaced the map by one that the edits do fit. */
     return try_edits(x, list) ||

@@ -25,7 +25,7 @@ void exchange_init(exchange *x, service *s) {
 
 void exchange_free(exchange *x) {
     json_free(&x->json);
-    snapshot_release(&x->snapshot);
+    map_version_release(&x->pinned);
     buffer_free(&x->request.body);
     buffer_free(&x->response.body);
     if (x->in_flight)
@@ -65,11 +65,11 @@ bool exchange_spend_skipping(exchange *x, uint64_t tiles) {
 }
 
 bool exchange_pin(exchange *x, const char *name) {
-    if (x->snapshot.map)
+    if (x->pinned.map)
         return true;
     bool may_wait = x->lane == LANE_WAIT || x->lane == LANE_WRITE;
     pin_result result =
-        store_pin(x->service->store, name, x->min_version, may_wait, &x->snapshot, &x->problem);
+        store_pin(x->service->store, name, x->min_version, may_wait, &x->pinned, &x->problem);
     if (result == PIN_MUST_WAIT)
         x->wanted_lane = LANE_WAIT;
     return result == PIN_DONE;
@@ -77,7 +77,7 @@ bool exchange_pin(exchange *x, const char *name) {
 
 bool exchange_pin_to_read(exchange *x) {
     precondition condition = {.if_match = x->request.condition.if_match};
-    return exchange_pin(x, x->map_name) && snapshot_check(&x->snapshot, condition, &x->problem);
+    return exchange_pin(x, x->map_name) && map_version_check(&x->pinned, condition, &x->problem);
 }
 
 bool exchange_write(exchange *x, map_write *write) {
@@ -85,15 +85,15 @@ bool exchange_write(exchange *x, map_write *write) {
         return false;
     write->condition = x->request.condition;
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);
-    snapshot_release(&x->snapshot);
-    x->snapshot = write->result;
+    map_version_release(&x->pinned);
+    x->pinned = write->result;
     x->has_written |= written;
     return written;
 }
 
 bool exchange_not_modified(exchange *x) {
     const char *tags = x->request.condition.if_none_match;
-    if (!tags || !snapshot_matches(&x->snapshot, tags, true))
+    if (!tags || !map_version_matches(&x->pinned, tags, true))
         return false;
     x->response.status = 304;
     return true;
@@ -146,7 +146,7 @@ bool exchange_bind(exchange *x, void *input) {
     static const field none[] = {{0}};
     binder b = {.fields = x->route->fields ? x->route->fields : none,
                 .input = input,
-                .map = x->snapshot.map,
+                .map = x->pinned.map,
                 .problem = &x->problem};
     return bind_parameters(&b, x->parameters, x->parameter_count) && bind_finish(&b);
 }

@@ -82,7 +82,7 @@ typedef struct exchange {
     uint64_t rays;    /* answered in bulk; for metrics */
     size_t in_flight; /* its share of the service's */
     bool read_only, has_written;
-    snapshot snapshot; /* the version that the reply is about */
+    map_version pinned; /* the version that the reply is about */
     json_document json;
     bool body_is_decoded;
     char reply_storage[768]; /* most replies need no allocation */
@@ -106,11 +106,11 @@ bool exchange_spend(exchange *x, uint64_t tiles);
 /* The same for work that the skip table all but always cuts to a small part of `tiles`. */
 bool exchange_spend_skipping(exchange *x, uint64_t tiles);
 
-/* Pins the map `name` in `x->snapshot`. */
+/* Pins the map `name` in `x->pinned`. */
 bool exchange_pin(exchange *x, const char *name);
 /* Pins the map of the path, and checks If-Match. */
 bool exchange_pin_to_read(exchange *x);
-/* Writes the map of the path, from a worker; `x->snapshot` becomes the result. */
+/* Writes the map of the path, from a worker; `x->pinned` becomes the result. */
 bool exchange_write(exchange *x, map_write *write);
 /* After a pin: whether If-None-Match names the map. If so the reply is 304 and is complete. */
 bool exchange_not_modified(exchange *x);

@@ -26,7 +26,7 @@ bool path_settle(call *c, const path_input *in, gs_path_query *asked, gs_point p
                              .max_nodes = (uint32_t)in->max_nodes};
     if (!body_of(c, &in->body, &asked->body) || !spend_on_setting_out(c, asked))
         return false;
-    const gs_regions *regions = region_cache_peek(&c->exchange->snapshot, asked);
+    const gs_regions *regions = region_cache_peek(&c->exchange->pinned, asked);
     gs_status status = gs_path_settle(c->map, regions, asked, points, path);
     gs_regions_release(regions);
     return status == GS_OK || call_refuse(c, "from", status);
@@ -42,7 +42,7 @@ bool path_prepare(call *c, const gs_path_query *asked, lane wanted, uint64_t mos
         (most_tiles > LIMIT_WORK - x->work && !exchange_spend(x, most_tiles)))
         return false;
     uint64_t work = 0;
-    *regions = region_cache_refresh(&x->snapshot, asked, &work);
+    *regions = region_cache_refresh(&x->pinned, asked, &work);
     path_charge(c, work);
     return true;
 }

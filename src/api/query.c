@@ -18,8 +18,8 @@ bool call_refuse(call *c, const char *field_name, gs_status status) {
 
 static call call_on(exchange *x) {
     return (call){.exchange = x,
-                  .map = x->snapshot.map,
-                  .attachment = x->snapshot.attachment,
+                  .map = x->pinned.map,
+                  .attachment = x->pinned.attachment,
                   .scratch = &x->service->memory->requests,
                   .problem = &x->problem,
                   .out = &x->response.body};
@@ -41,7 +41,7 @@ static bool run(call *c, const query *q, size_t parameter_count, const cJSON *ob
     json_begin_object(c->out);
     if (!q->needs_no_map) {
         JSON_KEY(c->out, "version");
-        json_integer(c->out, (int64_t)c->exchange->snapshot.version);
+        json_integer(c->out, (int64_t)c->exchange->pinned.version);
     }
     if (!q->run(c, input))
         return false;

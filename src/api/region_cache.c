@@ -99,13 +99,13 @@ static void keep(attachment *a, uint64_t key, const gs_regions *regions, uint64_
     gs_regions_release(replaced);
 }
 
-const gs_regions *region_cache_peek(const snapshot *s, const gs_path_query *query) {
+const gs_regions *region_cache_peek(const map_version *s, const gs_path_query *query) {
     uint64_t key = gs_regions_key(query);
     const gs_regions *own = find(s->attachment, key);
     return own ? own : find(s->attachment->ancestor, key);
 }
 
-const gs_regions *region_cache_refresh(const snapshot *s, const gs_path_query *query,
+const gs_regions *region_cache_refresh(const map_version *s, const gs_path_query *query,
                                        uint64_t *work) {
     const gs_regions *earlier = region_cache_peek(s, query), *current = NULL;
     if (gs_regions_are_current(earlier, s->map, query) ||

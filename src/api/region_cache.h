@@ -7,15 +7,15 @@
 
 #include <gridsweep/path.h>
 
-#include "store/snapshot.h"
+#include "store/map_version.h"
 
 /* The latest regions of the kind that `query` needs, which may be of another version, or NULL. The
  * caller releases them. */
-const gs_regions *region_cache_peek(const snapshot *s, const gs_path_query *query);
+const gs_regions *region_cache_peek(const map_version *s, const gs_path_query *query);
 
 /* The same, but current if there is room to keep them; if not, the library makes up for that in
  * scratch memory. Adds to `*work`, as gs_path.work counts it, for any that are built. */
-const gs_regions *region_cache_refresh(const snapshot *s, const gs_path_query *query,
+const gs_regions *region_cache_refresh(const map_version *s, const gs_path_query *query,
                                        uint64_t *work);
 
 #endif

@@ -53,7 +53,7 @@ static bool offer(service *s, const char *name, const char *path, const gs_map *
                   const import_report *report, problem *p) {
     map_write write = {.kind = WRITE_OFFER, .map = map, .durable = store_is_durable(s->store)};
     bool offered = store_write(s->store, name, &write, p);
-    snapshot_release(&write.result);
+    map_version_release(&write.result);
     if (offered && write.outcome == WRITE_DECLINED)
         log_warning("%s differs, but map '%s' has changes of its own and is kept; delete the map "
                     "and restart, or PUT the file, to replace it",

@@ -38,7 +38,7 @@ static slot *slot_create(store *s, const char *name) {
 static void slot_destroy(store *s, slot *entry) {
     if (!entry)
         return;
-    snapshot_release(&entry->state.current);
+    map_version_release(&entry->state.current);
     combiner_destroy(&entry->tasks);
     gs_release(&s->memory->requests, entry, sizeof *entry);
 }
@@ -94,13 +94,13 @@ void catalog_leave(store *s, slot *entry) {
 
 void catalog_publish(store *s, slot *entry, const map_state *state) {
     pthread_mutex_lock(&s->mutex);
-    snapshot old = entry->state.current;
+    map_version old = entry->state.current;
     entry->state = *state;
     if (!state->current.durable && state->last_version > s->highest_volatile)
         s->highest_volatile = state->last_version;
     pthread_cond_broadcast(&s->published);
     pthread_mutex_unlock(&s->mutex);
-    snapshot_release(&old);
+    map_version_release(&old);
 }
 
 void catalog_expire(store *s) {
@@ -141,7 +141,7 @@ bool catalog_shed(store *s) {
 
 bool catalog_evict(store *s) {
     slot *idlest = NULL;
-    snapshot evicted = {0};
+    map_version evicted = {0};
     pthread_mutex_lock(&s->mutex);
     /* While the database is down, an evicted map could not come back. */
     for (size_t at = 0; s->reachable && at < s->count; at++) {
@@ -157,7 +157,7 @@ bool catalog_evict(store *s) {
         s->evictions++;
     }
     pthread_mutex_unlock(&s->mutex);
-    snapshot_release(&evicted);
+    map_version_release(&evicted);
     return idlest != NULL;
 }
 
@@ -165,4 +165,9 @@ void catalog_clear(store *s) {
     for (size_t at = 0; at < s->count; at++)
         slot_destroy(s, s->slots[at]);
     free(s->slots);
+}
+
+bool catalog_problem_no_map(problem *p, const char *name) {
+    return problem_set(p, PROBLEM_NO_SUCH_MAP, "there is no map '%s'; GET /v1/maps lists them",
+                       name);
 }

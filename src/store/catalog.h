@@ -8,7 +8,7 @@
 #include "support/combiner.h"
 
 typedef struct map_state {
-    snapshot current;
+    map_version current;
     uint64_t last_version;                    /* stays when the map is deleted */
     uint64_t file_checksum, snapshot_version; /* as in storage_head */
     uint64_t replay_cost;                     /* of the edits stored since that snapshot */
@@ -18,11 +18,12 @@ typedef struct map_state {
 
 typedef struct slot {
     char name[GS_MAX_NAME + 1];
-    /* Under the store's mutex. While `users` is not 0, only the running group changes `state`. */
+    /* Under the store's mutex. While `users` is not 0, only the running transaction changes
+     * `state`. */
     map_state state;
     double last_used;
     size_t users;
-    uint64_t last_survey; /* the keeper's: the number of the last that listed the name */
+    uint64_t last_scan; /* the number of the last scan of the storage that listed it */
     combiner tasks;
 } slot;
 
@@ -39,12 +40,12 @@ struct store {
     uint64_t highest_volatile; /* the highest version of a map that is not durable */
     uint64_t evictions;
     bool reachable;
-    double level_at;
+    double in_sync_at;
 
-    pthread_t keeper;
+    pthread_t maintenance_thread;
     pthread_cond_t closing_changed;
-    bool keeper_started, closing;
-    uint64_t ceiling, surveys; /* the keeper's own */
+    bool maintenance_started, closing;
+    uint64_t ceiling, scans; /* the maintenance thread's own */
 };
 
 static inline bool store_is_shared(const store *s) {
@@ -69,5 +70,7 @@ bool catalog_shed(store *s);
 /* Unloads the stored map that has been idle longest; false if there is none. */
 bool catalog_evict(store *s);
 void catalog_clear(store *s);
+
+bool catalog_problem_no_map(problem *p, const char *name);
 
 #endif

@@ -56,7 +56,7 @@ static bool load_content(store *s, storage_session *session, const storage_head 
         whole = loaded->current.attachment || problem_out_of_memory(p);
     }
     if (!whole)
-        snapshot_release(&loaded->current);
+        map_version_release(&loaded->current);
     return whole;
 }
 
@@ -68,7 +68,7 @@ bool load_problem_damaged(problem *p, const char *name) {
 
 static bool load_stored(store *s, storage_session *session, const storage_head *head,
                         const map_state *state, map_state *loaded, problem *p) {
-    const snapshot *now = &state->current;
+    const map_version *now = &state->current;
     bool extends = now->map && now->durable && now->version >= head->snapshot_version &&
                    now->version < head->version;
     if (extends && load_content(s, session, head, state, loaded, p))
@@ -95,14 +95,14 @@ map_state load_state_of_head(const storage_head *head) {
 }
 
 /* One thread follows all maps, so a large one that needs its snapshot waits for its next use. */
-static bool is_quick_to_follow(const snapshot *now, const storage_head *head) {
+static bool is_quick_to_follow(const map_version *now, const storage_head *head) {
     const gs_map_def *def = gs_map_describe(now->map);
     return now->version >= head->snapshot_version || def->width * def->height <= QUICK_TILES;
 }
 
 bool load_state(store *s, storage_session *session, const storage_head *head, bool wanted,
                 map_state *state, problem *p) {
-    snapshot *now = &state->current;
+    map_version *now = &state->current;
     state->doubtful = false;
     if (head->version > state->last_version)
         state->last_version = head->version;
@@ -120,7 +120,7 @@ bool load_state(store *s, storage_session *session, const storage_head *head, bo
         if (!whole && !loaded.damaged && p->code != PROBLEM_OUT_OF_MEMORY)
             return false;
     }
-    snapshot_release(now);
+    map_version_release(now);
     *state = loaded;
     return whole;
 }

@@ -1,4 +1,4 @@
-/* Bringing a name's state level with the storage. */
+/* Bringing a name's state up to date with the storage. */
 #ifndef STORE_LOAD_H
 #define STORE_LOAD_H
 
@@ -11,7 +11,7 @@ bool load_state(store *s, storage_session *session, const storage_head *head, bo
                 map_state *state, problem *p);
 
 /* Whether `now` is the very version that `head`, which exists, tells of. */
-static inline bool load_is_at_head(const snapshot *now, const storage_head *head) {
+static inline bool load_is_at_head(const map_version *now, const storage_head *head) {
     return now->durable && now->version == head->version && now->checksum == head->checksum;
 }
 

@@ -1,13 +1,13 @@
-/* The store's lifetime and its readers; group.c has its writers. */
+/* The store's lifetime and its readers; transaction.c has its writers. */
 #include "store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "store/group.h"
-#include "store/keeper.h"
 #include "store/load.h"
+#include "store/maintenance.h"
+#include "store/transaction.h"
 #include "support/clock.h"
 
 #define MIN_VERSION_WAIT_SECONDS 1.0
@@ -25,13 +25,13 @@ store *store_open(budget *memory, storage *database, problem *p) {
         return NULL;
     }
     *s = (store){
-        .memory = memory, .database = database, .reachable = true, .level_at = clock_seconds()};
+        .memory = memory, .database = database, .reachable = true, .in_sync_at = clock_seconds()};
     pthread_mutex_init(&s->mutex, NULL);
     clock_condition_init(&s->published);
     clock_condition_init(&s->closing_changed);
     memory->reclaim = reclaim;
     memory->reclaim_context = s;
-    if (keeper_start(s, p))
+    if (maintenance_start(s, p))
         return s;
     store_close(s);
     return NULL;
@@ -40,7 +40,7 @@ store *store_open(budget *memory, storage *database, problem *p) {
 void store_close(store *s) {
     if (!s)
         return;
-    keeper_stop(s);
+    maintenance_stop(s);
     s->memory->reclaim = NULL;
     catalog_clear(s);
     if (s->database)
@@ -55,10 +55,10 @@ bool store_is_durable(const store *s) {
     return s->database != NULL;
 }
 
-/* Copies the name's snapshot, first waiting until `deadline` while it is below `min_version`.
- * Returns whether the map is known to be damaged. */
+/* Copies the name's current version, first waiting until `deadline` while it is below
+ * `min_version`. Returns whether the map is known to be damaged. */
 static bool look_up(store *s, const char *name, uint64_t min_version, double deadline,
-                    snapshot *found) {
+                    map_version *found) {
     double now = clock_seconds();
     pthread_mutex_lock(&s->mutex);
     slot *entry = catalog_find(s, name);
@@ -66,7 +66,7 @@ static bool look_up(store *s, const char *name, uint64_t min_version, double dea
          waiting && entry && entry->state.current.version < min_version;
          entry = catalog_find(s, name))
         waiting = clock_wait_until(&s->published, &s->mutex, deadline);
-    *found = entry ? snapshot_copy(&entry->state.current) : (snapshot){0};
+    *found = entry ? map_version_copy(&entry->state.current) : (map_version){0};
     bool damaged = entry && entry->state.damaged;
     if (entry)
         entry->last_used = now;
@@ -74,19 +74,21 @@ static bool look_up(store *s, const char *name, uint64_t min_version, double dea
     return damaged;
 }
 
-/* Loads the map if need be, then waits briefly for a write or the keeper to reach `min_version`. */
-static bool fetch(store *s, const char *name, uint64_t min_version, snapshot *found, problem *p) {
-    if (!found->map && !group_refresh(s, name, found, p))
+/* Loads the map if need be, then waits briefly for a write or the follower to reach `min_version`.
+ */
+static bool fetch(store *s, const char *name, uint64_t min_version, map_version *found,
+                  problem *p) {
+    if (!found->map && !transaction_refresh(s, name, found, p))
         return false;
     if (!found->version || found->version >= min_version)
         return true;
-    snapshot_release(found);
+    map_version_release(found);
     look_up(s, name, min_version, clock_seconds() + MIN_VERSION_WAIT_SECONDS, found);
-    return found->map || !found->version || group_refresh(s, name, found, p);
+    return found->map || !found->version || transaction_refresh(s, name, found, p);
 }
 
 pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_wait,
-                     snapshot *pinned, problem *p) {
+                     map_version *pinned, problem *p) {
     bool damaged = look_up(s, name, 0, 0, pinned);
     if (pinned->map && pinned->version >= min_version)
         return PIN_DONE;
@@ -96,7 +98,7 @@ pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_
     }
     if (pinned->version || store_is_shared(s)) {
         if (!may_wait) {
-            snapshot_release(pinned);
+            map_version_release(pinned);
             return PIN_MUST_WAIT;
         }
         if (!fetch(s, name, min_version, pinned, p))
@@ -104,26 +106,27 @@ pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_
     }
     if (pinned->map && pinned->version >= min_version)
         return PIN_DONE;
-    snapshot_release(pinned);
+    map_version_release(pinned);
     if (pinned->version)
         problem_in_field(p, PROBLEM_VERSION_NOT_REACHED, "min_version",
                          "the map is at version %ju here, not yet at %ju",
                          (uintmax_t)pinned->version, (uintmax_t)min_version);
     else
-        group_problem_no_map(p, name);
+        catalog_problem_no_map(p, name);
     return PIN_FAILED;
 }
 
-bool store_pin_latest(store *s, const char *name, snapshot *pinned, problem *p) {
+bool store_pin_latest(store *s, const char *name, map_version *pinned, problem *p) {
     look_up(s, name, 0, 0, pinned);
     if (pinned->map && !(pinned->durable && store_is_shared(s)))
         return true;
-    snapshot_release(pinned);
-    return group_refresh(s, name, pinned, p) && (pinned->map || group_problem_no_map(p, name));
+    map_version_release(pinned);
+    return transaction_refresh(s, name, pinned, p) &&
+           (pinned->map || catalog_problem_no_map(p, name));
 }
 
-/* Advances `name` to the next map, and copies its snapshot. */
-static bool next_map(store *s, char name[GS_MAX_NAME + 1], snapshot *found) {
+/* Advances `name` to the next map, and copies its current version. */
+static bool next_map(store *s, char name[GS_MAX_NAME + 1], map_version *found) {
     pthread_mutex_lock(&s->mutex);
     size_t at = catalog_position(s, name);
     while (at < s->count &&
@@ -132,7 +135,7 @@ static bool next_map(store *s, char name[GS_MAX_NAME + 1], snapshot *found) {
     bool exists = at < s->count;
     if (exists) {
         memcpy(name, s->slots[at]->name, GS_MAX_NAME + 1);
-        *found = snapshot_copy(&s->slots[at]->state.current);
+        *found = map_version_copy(&s->slots[at]->state.current);
     }
     pthread_mutex_unlock(&s->mutex);
     return exists;
@@ -141,11 +144,11 @@ static bool next_map(store *s, char name[GS_MAX_NAME + 1], snapshot *found) {
 bool store_list(store *s, const char *after, size_t limit, store_visitor *visit, void *context) {
     char name[GS_MAX_NAME + 1];
     snprintf(name, sizeof name, "%s", after);
-    snapshot found;
+    map_version found;
     for (size_t visited = 0; next_map(s, name, &found); visited++) {
         if (visited < limit)
             visit(context, name, &found);
-        snapshot_release(&found);
+        map_version_release(&found);
         if (visited == limit)
             return true;
     }
@@ -156,7 +159,7 @@ store_stats store_read_stats(store *s) {
     pthread_mutex_lock(&s->mutex);
     store_stats stats = {.evictions = s->evictions,
                          .database_reachable = s->reachable,
-                         .lag_seconds = store_is_shared(s) ? clock_seconds() - s->level_at : 0};
+                         .lag_seconds = store_is_shared(s) ? clock_seconds() - s->in_sync_at : 0};
     for (size_t at = 0; at < s->count; at++) {
         const map_state *state = &s->slots[at]->state;
         stats.maps += state->current.version != 0;

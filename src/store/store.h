@@ -1,13 +1,13 @@
-/* The named maps of a daemon. Readers pin a snapshot and never wait for a writer; a write becomes
+/* The named maps of a daemon. Readers pin a version and never wait for a writer; a write becomes
  * visible whole, and for a durable map only once it is stored. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
 #include <gridsweep/edit.h>
 
+#include "store/backend/storage.h"
 #include "store/budget.h"
-#include "store/snapshot.h"
-#include "store/storage.h"
+#include "store/map_version.h"
 
 typedef struct store store;
 
@@ -25,14 +25,14 @@ typedef enum pin_result {
 
 /* On PIN_DONE the caller releases `*pinned`, whose map is in memory. */
 pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_wait,
-                     snapshot *pinned, problem *p);
+                     map_version *pinned, problem *p);
 
 /* For a write that builds on the map: first takes in what other daemons have acknowledged, if the
  * storage can be reached. May wait. */
-bool store_pin_latest(store *s, const char *name, snapshot *pinned, problem *p);
+bool store_pin_latest(store *s, const char *name, map_version *pinned, problem *p);
 
 /* Visits up to `limit` maps whose names sort after `after`, and says whether more follow. */
-typedef void store_visitor(void *context, const char *name, const snapshot *s);
+typedef void store_visitor(void *context, const char *name, const map_version *s);
 bool store_list(store *s, const char *after, size_t limit, store_visitor *visit, void *context);
 
 typedef enum write_kind {
@@ -62,7 +62,7 @@ typedef struct map_write {
     size_t edit_count;
 
     /* Results. The caller releases `result`: the map after the write, or as the write found it. */
-    snapshot result;
+    map_version result;
     write_outcome outcome;
     size_t failed_edit; /* with PROBLEM_INVALID_FIELD */
 } map_write;
@@ -74,7 +74,7 @@ typedef struct store_stats {
     size_t maps, loaded_maps, damaged_maps;
     uint64_t evictions;
     bool database_reachable; /* true unless shared storage is down */
-    double lag_seconds;      /* since this daemon last knew itself level with shared storage */
+    double lag_seconds;      /* since this daemon last knew itself in sync with shared storage */
 } store_stats;
 
 store_stats store_read_stats(store *s);

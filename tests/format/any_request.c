@@ -52,11 +52,11 @@ static void check_reply(response *r) {
 }
 
 static void check_unchanged(store *maps, const gs_map *map) {
-    snapshot now;
+    map_version now;
     problem p;
     require(store_pin(maps, "m", 0, true, &now, &p) == PIN_DONE && now.map == map,
             "a refused request changed the map");
-    snapshot_release(&now);
+    map_version_release(&now);
 }
 
 /* Built once, as that costs more than most requests. */
@@ -89,7 +89,7 @@ void try_any_request(const void *bytes, size_t length) {
     }
     exchange_free(&x);
     free(text);
-    snapshot_release(&write.result);
+    map_version_release(&write.result);
     store_close(s.store);
     require(memory.used == 0, "memory was kept");
 }

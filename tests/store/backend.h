@@ -3,7 +3,7 @@
 #ifndef TESTS_BACKEND_H
 #define TESTS_BACKEND_H
 
-#include "store/storage.h"
+#include "store/backend/storage.h"
 
 bool backend_is_postgres(void);
 /* The daemon's flag and its value. */

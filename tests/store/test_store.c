@@ -39,7 +39,7 @@ static void restart(void) {
 /* Leaves the result's numbers in `write`. */
 static bool apply(const char *name, map_write *write, problem *p) {
     bool written = store_write(maps, name, write, p);
-    snapshot_release(&write->result);
+    map_version_release(&write->result);
     return written;
 }
 
@@ -59,23 +59,23 @@ static uint64_t put(const char *name, bool durable) {
 }
 
 /* The map's numbers, or zero with `trouble` set. */
-static snapshot state_of(const char *name) {
-    snapshot s;
+static map_version state_of(const char *name) {
+    map_version s;
     if (store_pin(maps, name, 0, true, &s, &trouble) != PIN_DONE)
-        return (snapshot){0};
+        return (map_version){0};
     ck_assert(s.checksum == gs_map_checksum(s.map));
-    snapshot_release(&s);
+    map_version_release(&s);
     return s;
 }
 
 /* Returns the new version, or 0. */
 static uint64_t edit(const char *name, const gs_edit *edits, size_t count, problem *p) {
-    snapshot s;
+    map_version s;
     if (store_pin(maps, name, 0, true, &s, p) != PIN_DONE)
         return 0;
     map_write write = {.kind = WRITE_EDIT, .map = s.map, .edits = edits, .edit_count = count};
     bool written = apply(name, &write, p);
-    snapshot_release(&s);
+    map_version_release(&s);
     return written ? write.result.version : 0;
 }
 
@@ -100,10 +100,10 @@ START_TEST(durable_maps_come_back_whole) {
         {.op = GS_EDIT_REMOVE, .id = "a"}};
     ck_assert(place("kept", "a", 0) && place("kept", "b", 1) && edit("kept", edits, 3, &trouble));
     ck_assert(apply("deleted", &(map_write){.kind = WRITE_DELETE}, &trouble));
-    snapshot before = state_of("kept");
+    map_version before = state_of("kept");
 
     restart();
-    snapshot after = state_of("kept");
+    map_version after = state_of("kept");
     ck_assert(after.version == before.version && after.checksum == before.checksum &&
               after.durable);
     ck_assert(!state_of("match").version && !state_of("deleted").version &&
@@ -138,7 +138,7 @@ START_TEST(the_log_is_compacted) {
         ck_assert(edit("m", edits, 500, &trouble));
     }
     ck_assert_int_lt(backend_sql("SELECT count(*) FROM @records"), 35);
-    snapshot before = state_of("m");
+    map_version before = state_of("m");
     restart();
     ck_assert(state_of("m").checksum == before.checksum && state_of("m").version == before.version);
 }
@@ -247,7 +247,7 @@ static void *move_wall(void *number) {
 
 static void *watch_wall(void *number) {
     for (uint64_t seen = 0; writers_left; sched_yield()) {
-        snapshot s;
+        map_version s;
         problem p;
         REQUIRE(store_pin(maps, (intptr_t)number & 1 ? "odd" : "even", 0, false, &s, &p) ==
                     PIN_DONE,
@@ -259,7 +259,7 @@ static void *watch_wall(void *number) {
                     hit.tile.x == gs_map_find_obstacle(s.map, "wall")->rect.x,
                 "version %ju is half done", (uintmax_t)s.version);
         seen = s.version;
-        snapshot_release(&s);
+        map_version_release(&s);
     }
     return NULL;
 }
@@ -301,7 +301,7 @@ static void *allocate_request(void *context, size_t size) {
 
 /* Fails allocation 1, 2, 3... of the write, until it succeeds. */
 static void write_despite_failures(const char *name, map_write write) {
-    snapshot before = state_of(name);
+    map_version before = state_of(name);
     size_t used = memory.used_by_maps, attempt = 1;
     for (;; attempt++) {
         countdown = attempt;
@@ -332,7 +332,7 @@ START_TEST(each_allocation_of_a_write_may_fail) {
     open_store();
     put("template", true);
     place("template", "a", 0);
-    snapshot original;
+    map_version original;
     store_pin(maps, "template", 0, true, &original, &trouble);
     const gs_edit edits[] = {{.op = GS_EDIT_PLACE, .rect = {3, 0, 2, 2}, .id = "b"},
                              {GS_EDIT_FILL, {0, 0, 8, 3}, .sets_height = true, .height = 5}};
@@ -344,7 +344,7 @@ START_TEST(each_allocation_of_a_write_may_fail) {
         write_despite_failures(
             name, (map_write){WRITE_EDIT, .map = original.map, .edits = edits, .edit_count = 2});
     }
-    snapshot_release(&original);
+    map_version_release(&original);
     uint64_t checksum = state_of("match").checksum;
     restart();
     ck_assert(state_of("stored").checksum == checksum);

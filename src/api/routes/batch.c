@@ -78,7 +78,7 @@ static bool prepare(exchange *x, const cJSON *first, size_t *count, bool *search
  * must not wait for the storage, so durable edits go first. */
 static bool edit_and_take_lane(exchange *x, const cJSON *edits, bool searches) {
     bool pending = edits && !x->has_written;
-    if (pending && x->snapshot.durable && !edits_apply(x, edits))
+    if (pending && x->pinned.durable && !edits_apply(x, edits))
         return false;
     return (!searches || exchange_on_lane(x, LANE_SEARCH)) &&
            (!edits || x->has_written || edits_apply(x, edits));
@@ -100,7 +100,7 @@ static bool handle(exchange *x) {
     buffer *out = &x->response.body;
     json_begin_object(out);
     JSON_KEY(out, "version");
-    json_integer(out, (int64_t)x->snapshot.version);
+    json_integer(out, (int64_t)x->pinned.version);
     JSON_LITERAL(out, "\"results\":[");
     for (; item; item = item->next)
         if (!answer(x, item, --count))

@@ -13,7 +13,7 @@ static const field fields[] = {
 static bool handle(exchange *x) {
     if (!exchange_pin_to_read(x))
         return false;
-    const gs_map_def *def = gs_map_describe(x->snapshot.map);
+    const gs_map_def *def = gs_map_describe(x->pinned.map);
     export_options options = {.rect = {0, 0, def->width, def->height}};
     if (!exchange_bind(x, &options))
         return false;
@@ -22,7 +22,7 @@ static bool handle(exchange *x) {
     if (!exchange_on_lane(x, LANE_WORK))
         return false;
     x->response.content_type =
-        format_export(x->snapshot.map, &options, &x->response.body, &x->problem);
+        format_export(x->pinned.map, &options, &x->response.body, &x->problem);
     return x->response.content_type != NULL;
 }
 

@@ -12,13 +12,13 @@ typedef struct listing {
     char last[GS_MAX_NAME + 1];
 } listing;
 
-static void write_map(buffer *out, const char *name, const snapshot *s) {
+static void write_map(buffer *out, const char *name, const map_version *s) {
     json_begin_object(out);
     description_write(out, name, s);
     json_end_object(out);
 }
 
-static void list_map(void *context, const char *name, const snapshot *s) {
+static void list_map(void *context, const char *name, const map_version *s) {
     listing *list = context;
     write_map(list->out, name, s);
     snprintf(list->last, sizeof list->last, "%s", name);
@@ -39,7 +39,7 @@ static bool handle_describe(exchange *x) {
     if (!exchange_pin_to_read(x))
         return false;
     if (!exchange_not_modified(x))
-        write_map(&x->response.body, x->map_name, &x->snapshot);
+        write_map(&x->response.body, x->map_name, &x->pinned);
     return true;
 }
 
@@ -59,7 +59,7 @@ static bool handle_patch(exchange *x) {
         return problem_out_of_memory(&x->problem);
     if (!edits_apply(x, edits))
         return false;
-    write_map(&x->response.body, x->map_name, &x->snapshot);
+    write_map(&x->response.body, x->map_name, &x->pinned);
     return true;
 }
 

@@ -10,7 +10,7 @@ static void write_page(exchange *x, const gs_obstacle **obstacles, size_t count,
     buffer *out = &x->response.body;
     json_begin_object(out);
     JSON_KEY(out, "version");
-    json_integer(out, (int64_t)x->snapshot.version);
+    json_integer(out, (int64_t)x->pinned.version);
     JSON_LITERAL(out, "\"obstacles\":[");
     size_t at = 0;
     while (at < count && strcmp(obstacles[at]->id, page.after) <= 0)
@@ -22,7 +22,7 @@ static void write_page(exchange *x, const gs_obstacle **obstacles, size_t count,
         JSON_KEY(out, "rect");
         json_rect(out, obstacles[at]->rect);
         JSON_KEY(out, "blocks");
-        json_layers(out, x->snapshot.map, obstacles[at]->blocks);
+        json_layers(out, x->pinned.map, obstacles[at]->blocks);
         json_end_object(out);
     }
     page_finish(out, at < count ? obstacles[at - 1]->id : NULL);
@@ -34,13 +34,13 @@ static bool handle(exchange *x) {
         return false;
     if (exchange_not_modified(x))
         return true;
-    size_t count = gs_map_obstacle_count(x->snapshot.map), size = count * sizeof(gs_obstacle *);
+    size_t count = gs_map_obstacle_count(x->pinned.map), size = count * sizeof(gs_obstacle *);
     if (!exchange_spend(x, count * WORK_OF_AN_OBSTACLE))
         return false;
     const gs_obstacle **obstacles = gs_allocate(&x->service->memory->requests, size);
     if (!obstacles)
         return problem_out_of_memory(&x->problem);
-    gs_map_list_obstacles(x->snapshot.map, obstacles);
+    gs_map_list_obstacles(x->pinned.map, obstacles);
     write_page(x, obstacles, count, page);
     gs_release(&x->service->memory->requests, obstacles, size);
     return true;

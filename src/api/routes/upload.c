@@ -74,7 +74,7 @@ static bool put(exchange *x, map_write *write, const import_report *report) {
         return false;
     x->response.status = write->outcome == WRITE_CREATED ? 201 : 200;
     json_begin_object(out);
-    description_write(out, x->map_name, &x->snapshot);
+    description_write(out, x->map_name, &x->pinned);
     if (report)
         write_report(out, report);
     json_end_object(out);
@@ -92,13 +92,13 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
             return problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, name,
                                     "a clone is the same as its template, and takes no '%s'", name);
     }
-    snapshot original;
+    map_version original;
     if (!store_pin_latest(x->service->store, in->clone_of, &original, &x->problem))
         return false;
     write->map = original.map;
     write->template_attachment = original.attachment;
     bool done = put(x, write, NULL);
-    snapshot_release(&original);
+    map_version_release(&original);
     return done;
 }
 

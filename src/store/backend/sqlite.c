@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/storage.h"
+#include "store/backend/storage.h"
 #include "support/combiner.h"
 
 #define SCHEMA_VERSION 1

@@ -1,4 +1,4 @@
-#include "store/postgres_pool.h"
+#include "store/backend/postgres_pool.h"
 
 #include "support/clock.h"
 

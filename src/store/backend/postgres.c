@@ -9,8 +9,8 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "store/postgres_pool.h"
-#include "store/storage.h"
+#include "store/backend/postgres_pool.h"
+#include "store/backend/storage.h"
 #include "support/clock.h"
 
 #define SCHEMA_VERSION 1

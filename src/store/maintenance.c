@@ -1,12 +1,12 @@
-#include "store/keeper.h"
+#include "store/maintenance.h"
 
-#include "store/group.h"
 #include "store/load.h"
+#include "store/transaction.h"
 #include "support/clock.h"
 #include "support/log.h"
 
 #define ROUND_SECONDS 0.1
-#define SURVEY_SECONDS 30.0 /* notifications are only a wake-up, so also compare on a timer */
+#define SCAN_SECONDS 30.0 /* notifications are only a wake-up, so also compare on a timer */
 
 /* Maps that are not durable leave no trace of their versions. So the storage holds a ceiling, kept
  * this far ahead of them, and after a restart new maps begin above it. */
@@ -14,7 +14,7 @@
 
 typedef enum source {
     FROM_STARTUP,     /* load the map too */
-    FROM_SURVEY,      /* any difference counts: the database may have been restored */
+    FROM_SCAN,        /* any difference counts: the database may have been restored */
     FROM_NOTIFICATION /* which may be older than what is known here */
 } source;
 
@@ -23,14 +23,14 @@ typedef enum source {
 static bool agree(store *s, slot *entry, const storage_head *head, source from) {
     pthread_mutex_lock(&s->mutex);
     map_state *state = &entry->state;
-    entry->last_survey = s->surveys;
+    entry->last_scan = s->scans;
     if (entry->users == 1 && !state->current.map && head->version > state->last_version)
         *state = load_state_of_head(head);
-    const snapshot *now = &state->current;
-    bool level = head->exists ? load_is_at_head(now, head) : !now->durable;
-    level |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
+    const map_version *now = &state->current;
+    bool in_sync = head->exists ? load_is_at_head(now, head) : !now->durable;
+    in_sync |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
     pthread_mutex_unlock(&s->mutex);
-    return level;
+    return in_sync;
 }
 
 /* Fails only if the storage does: a map that is damaged or too large is that map's own problem. */
@@ -39,10 +39,10 @@ static bool catch_up(store *s, const named_head *news, source from, problem *p) 
     if (!entry)
         return problem_out_of_memory(p);
     bool load = from == FROM_STARTUP && news->head.exists;
-    snapshot pinned = {0};
+    map_version pinned = {0};
     bool done = (agree(s, entry, &news->head, from) && !load) ||
-                group_refresh(s, news->name, load ? &pinned : NULL, p);
-    snapshot_release(&pinned);
+                transaction_refresh(s, news->name, load ? &pinned : NULL, p);
+    map_version_release(&pinned);
     catalog_leave(s, entry);
     if (!done && p->code == PROBLEM_OUT_OF_MEMORY)
         log_error("map '%s' is not loaded: %s", news->name, p->detail);
@@ -57,21 +57,21 @@ static bool catch_up_all(store *s, const buffer *heads, source from, problem *p)
     return done;
 }
 
-/* Adds, as deleted, each stored map that the survey did not list. */
+/* Adds, as deleted, each stored map that the scan did not list. */
 static void collect_unlisted(store *s, buffer *heads) {
     pthread_mutex_lock(&s->mutex);
     for (size_t at = 0; at < s->count; at++)
-        if (s->slots[at]->state.current.durable && s->slots[at]->last_survey != s->surveys)
+        if (s->slots[at]->state.current.durable && s->slots[at]->last_scan != s->scans)
             storage_collect_head(heads, s->slots[at]->name, &(storage_head){0});
     pthread_mutex_unlock(&s->mutex);
 }
 
 /* Deleted names are never forgotten and may be many. Shared storage is asked about one whenever it
  * is used again; otherwise their versions are learnt once, at the start. */
-static bool survey_all(store *s, problem *p) {
-    source from = store_is_shared(s) ? FROM_SURVEY : FROM_STARTUP;
+static bool scan_all(store *s, problem *p) {
+    source from = store_is_shared(s) ? FROM_SCAN : FROM_STARTUP;
     buffer heads = {0};
-    s->surveys++;
+    s->scans++;
     bool done =
         s->database->list(s->database, from == FROM_STARTUP, storage_collect_head, &heads, p) &&
         catch_up_all(s, &heads, from, p);
@@ -82,34 +82,34 @@ static bool survey_all(store *s, problem *p) {
     return done;
 }
 
-/* One round of following shared storage; returns whether this daemon is level with it. */
-static bool follow(store *s, double *survey_due) {
+/* One round of following shared storage; returns whether this daemon is in sync with it. */
+static bool follow(store *s, double *scan_due) {
     buffer heads = {0};
     problem p = {0};
     bool missed = false;
-    bool level =
+    bool in_sync =
         s->database->watch(s->database, ROUND_SECONDS, storage_collect_head, &heads, &missed, &p);
     double now = clock_seconds();
-    level = level && catch_up_all(s, &heads, FROM_NOTIFICATION, &p);
+    in_sync = in_sync && catch_up_all(s, &heads, FROM_NOTIFICATION, &p);
     buffer_free(&heads);
-    if (level && (missed || now >= *survey_due)) {
-        level = survey_all(s, &p);
-        *survey_due = now + SURVEY_SECONDS;
+    if (in_sync && (missed || now >= *scan_due)) {
+        in_sync = scan_all(s, &p);
+        *scan_due = now + SCAN_SECONDS;
     }
-    if (!level)
-        *survey_due = now;
+    if (!in_sync)
+        *scan_due = now;
 
     pthread_mutex_lock(&s->mutex);
-    bool changed = level != s->reachable;
-    s->reachable = level;
-    if (level)
-        s->level_at = now;
+    bool changed = in_sync != s->reachable;
+    s->reachable = in_sync;
+    if (in_sync)
+        s->in_sync_at = now;
     pthread_mutex_unlock(&s->mutex);
-    if (changed && level)
+    if (changed && in_sync)
         log_info("the database is back, and every map has caught up");
     else if (changed)
         log_warning("loaded maps still answer, but %s", p.detail);
-    return level;
+    return in_sync;
 }
 
 /* A failure is tried again in the next round. */
@@ -133,11 +133,11 @@ static bool rest(store *s, double seconds) {
     return !closing;
 }
 
-static void *keep(void *context) {
+static void *maintain(void *context) {
     store *s = context;
-    double survey_due = 0, chores_due = 0;
+    double scan_due = 0, chores_due = 0;
     for (bool following = store_is_shared(s); rest(s, following ? 0 : ROUND_SECONDS);) {
-        following = store_is_shared(s) && follow(s, &survey_due);
+        following = store_is_shared(s) && follow(s, &scan_due);
         if (following && clock_seconds() < chores_due)
             continue;
         chores_due = clock_seconds() + ROUND_SECONDS;
@@ -148,25 +148,25 @@ static void *keep(void *context) {
     return NULL;
 }
 
-bool keeper_start(store *s, problem *p) {
+bool maintenance_start(store *s, problem *p) {
     if (s->database) {
         gs_sharing_create(&s->memory->maps, &s->sharing);
-        bool surveyed = s->database->raise_ceiling(s->database, &s->floor, p) && survey_all(s, p);
+        bool scanned = s->database->raise_ceiling(s->database, &s->floor, p) && scan_all(s, p);
         gs_sharing_destroy(s->sharing);
         s->sharing = NULL;
-        if (!surveyed)
+        if (!scanned)
             return false;
         reserve_versions(s);
     }
-    s->keeper_started = pthread_create(&s->keeper, NULL, keep, s) == 0;
-    return s->keeper_started || problem_set(p, PROBLEM_OUT_OF_MEMORY, "cannot start a thread");
+    s->maintenance_started = pthread_create(&s->maintenance_thread, NULL, maintain, s) == 0;
+    return s->maintenance_started || problem_set(p, PROBLEM_OUT_OF_MEMORY, "cannot start a thread");
 }
 
-void keeper_stop(store *s) {
+void maintenance_stop(store *s) {
     pthread_mutex_lock(&s->mutex);
     s->closing = true;
     pthread_cond_signal(&s->closing_changed);
     pthread_mutex_unlock(&s->mutex);
-    if (s->keeper_started)
-        pthread_join(s->keeper, NULL);
+    if (s->maintenance_started)
+        pthread_join(s->maintenance_thread, NULL);
 }

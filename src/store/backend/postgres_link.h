@@ -1,6 +1,6 @@
 /* One connection to PostgreSQL, on which no call waits for ever. */
-#ifndef STORE_POSTGRES_LINK_H
-#define STORE_POSTGRES_LINK_H
+#ifndef STORE_BACKEND_POSTGRES_LINK_H
+#define STORE_BACKEND_POSTGRES_LINK_H
 
 #include <libpq-fe.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 /* What works on any storage. */
-#include "store/storage.h"
+#include "store/backend/storage.h"
 
 #include <stdio.h>
 

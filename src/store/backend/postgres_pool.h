@@ -1,10 +1,10 @@
 /* A few connections that sessions take turns on. */
-#ifndef STORE_POSTGRES_POOL_H
-#define STORE_POSTGRES_POOL_H
+#ifndef STORE_BACKEND_POSTGRES_POOL_H
+#define STORE_BACKEND_POSTGRES_POOL_H
 
 #include <pthread.h>
 
-#include "store/postgres_link.h"
+#include "store/backend/postgres_link.h"
 
 #define POOL_SIZE 8
 

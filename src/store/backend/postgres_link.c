@@ -1,4 +1,4 @@
-#include "store/postgres_link.h"
+#include "store/backend/postgres_link.h"
 
 #include <endian.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 /* One version of a named map, and how requests name it. */
-#ifndef STORE_SNAPSHOT_H
-#define STORE_SNAPSHOT_H
+#ifndef STORE_MAP_VERSION_H
+#define STORE_MAP_VERSION_H
 
 #include <gridsweep/map.h>
 
@@ -8,23 +8,23 @@
 #include "support/problem.h"
 
 /* A value that holds a reference to `map` and `attachment`. Zero is "no such map". */
-typedef struct snapshot {
+typedef struct map_version {
     uint64_t version, checksum;
     const gs_map *map; /* NULL for a stored map that is not in memory */
     attachment *attachment;
     bool durable;
     double ttl; /* idle seconds; 0 for none */
-} snapshot;
+} map_version;
 
-snapshot snapshot_copy(const snapshot *s);
+map_version map_version_copy(const map_version *s);
 /* Drops the references, and keeps the other members. */
-void snapshot_release(snapshot *s);
+void map_version_release(map_version *s);
 
 #define CHECKSUM_TEXT_SIZE 17
 #define ETAG_SIZE 64
-void snapshot_checksum_text(const snapshot *s, char text[CHECKSUM_TEXT_SIZE]);
+void map_version_checksum_text(const map_version *s, char text[CHECKSUM_TEXT_SIZE]);
 /* With the checksum in it, a tag names one state even where versions start again. */
-void snapshot_etag(const snapshot *s, char etag[ETAG_SIZE]);
+void map_version_etag(const map_version *s, char etag[ETAG_SIZE]);
 
 /* The values of the two HTTP headers; NULL if absent. */
 typedef struct precondition {
@@ -32,7 +32,7 @@ typedef struct precondition {
 } precondition;
 
 /* Whether a header's list of tags, or its "*", names `s`. */
-bool snapshot_matches(const snapshot *s, const char *tags, bool weak_too);
-bool snapshot_check(const snapshot *s, precondition condition, problem *p);
+bool map_version_matches(const map_version *s, const char *tags, bool weak_too);
+bool map_version_check(const map_version *s, precondition condition, problem *p);
 
 #endif

@@ -1,8 +1,8 @@
 /* What the store needs of a database. For each name it keeps a head, a snapshot and the edits
  * since; snapshots and edits are opaque records (record.h). All functions may be called from any
  * thread, but one daemon has at most one session on a name. */
-#ifndef STORE_STORAGE_H
-#define STORE_STORAGE_H
+#ifndef STORE_BACKEND_STORAGE_H
+#define STORE_BACKEND_STORAGE_H
 
 #include <gridsweep/base.h>
 

@@ -1,41 +1,41 @@
-#include "store/snapshot.h"
+#include "store/map_version.h"
 
 #include <string.h>
 
 #include "support/number.h"
 
-snapshot snapshot_copy(const snapshot *s) {
+map_version map_version_copy(const map_version *s) {
     gs_map_retain(s->map);
     attachment_retain(s->attachment);
     return *s;
 }
 
-void snapshot_release(snapshot *s) {
+void map_version_release(map_version *s) {
     gs_map_release(s->map);
     attachment_release(s->attachment);
     s->map = NULL;
     s->attachment = NULL;
 }
 
-void snapshot_checksum_text(const snapshot *s, char text[CHECKSUM_TEXT_SIZE]) {
+void map_version_checksum_text(const map_version *s, char text[CHECKSUM_TEXT_SIZE]) {
     for (int i = 0; i < 16; i++)
         text[i] = "0123456789abcdef"[s->checksum >> (60 - 4 * i) & 15];
     text[16] = '\0';
 }
 
-void snapshot_etag(const snapshot *s, char etag[ETAG_SIZE]) {
+void map_version_etag(const map_version *s, char etag[ETAG_SIZE]) {
     *etag++ = '"';
     etag = number_write_integer(etag, (int64_t)s->version);
     *etag++ = '-';
-    snapshot_checksum_text(s, etag);
+    map_version_checksum_text(s, etag);
     memcpy(etag + CHECKSUM_TEXT_SIZE - 1, "\"", 2);
 }
 
-bool snapshot_matches(const snapshot *s, const char *tags, bool weak_too) {
+bool map_version_matches(const map_version *s, const char *tags, bool weak_too) {
     if (!s->version)
         return false;
     char etag[ETAG_SIZE];
-    snapshot_etag(s, etag);
+    map_version_etag(s, etag);
     while (*(tags += strspn(tags, ", \t"))) {
         if (weak_too && strncmp(tags, "W/", 2) == 0)
             tags += 2;
@@ -48,15 +48,15 @@ bool snapshot_matches(const snapshot *s, const char *tags, bool weak_too) {
     return false;
 }
 
-bool snapshot_check(const snapshot *s, precondition condition, problem *p) {
-    if (condition.if_none_match && snapshot_matches(s, condition.if_none_match, true))
+bool map_version_check(const map_version *s, precondition condition, problem *p) {
+    if (condition.if_none_match && map_version_matches(s, condition.if_none_match, true))
         return problem_set(p, PROBLEM_PRECONDITION_FAILED,
                            "the map exists, and If-None-Match forbids changing it");
-    if (!condition.if_match || snapshot_matches(s, condition.if_match, false))
+    if (!condition.if_match || map_version_matches(s, condition.if_match, false))
         return true;
     char etag[ETAG_SIZE] = "none: there is no such map";
     if (s->version)
-        snapshot_etag(s, etag);
+        map_version_etag(s, etag);
     return problem_set(p, PROBLEM_PRECONDITION_FAILED,
                        "If-Match does not name the current ETag, quotes included, which is %s",
                        etag);

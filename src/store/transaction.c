@@ -1,0 +1,301 @@
+#include "store/transaction.h"
+
+#include "store/load.h"
+#include "store/record.h"
+#include "support/clock.h"
+#include "support/log.h"
+
+/* A log is compacted once replaying it would take longer than loading the map, or than this many
+ * tiles on a small one: about a thousand small edits. */
+#define LEAST_COST_TO_COMPACT ((uint64_t)1 << 22)
+
+typedef struct task {
+    combined_task link;
+    map_write *write; /* NULL to refresh */
+    map_version *pinned;
+    problem *problem;
+    bool succeeded;
+    bool logged; /* its edits are to be appended to the log */
+} task;
+
+typedef struct transaction {
+    store *store;
+    slot *slot;
+    task *tasks;
+    storage_session session;
+    bool in_session;
+    map_state state;
+    problem unavailable; /* why the stored map is not in memory, or the storage not at hand */
+    bool storage_failed;
+    uint64_t retired; /* the last version of a stored map that the transaction has ended */
+    uint64_t ceiling; /* of the versions that other daemons' maps of this name may have */
+    bool needs_snapshot;
+} transaction;
+
+static task *after(const task *t) {
+    return (task *)t->link.next;
+}
+
+static bool fail_unavailable(const transaction *tx, problem *p) {
+    *p = tx->unavailable;
+    return false;
+}
+
+static void open_session(transaction *tx) {
+    store *s = tx->store;
+    const map_version *now = &tx->state.current;
+    bool writes = false, stores = false, refreshes = false, wanted = false;
+    for (task *t = tx->tasks; t; t = after(t)) {
+        writes |= t->write != NULL;
+        stores |= t->write && t->write->durable;
+        refreshes |= t->write == NULL;
+        wanted |= t->pinned || (t->write && t->write->kind == WRITE_EDIT);
+    }
+    /* Another daemon may have stored a name that is unknown here. */
+    bool uncertain = tx->state.doubtful || (store_is_shared(s) && !now->version);
+    if (!s->database || !(now->durable || stores || refreshes || uncertain))
+        return;
+
+    bool in_sync = !store_is_shared(s) && now->map && !tx->state.doubtful;
+    storage_head head = {0};
+    tx->session.name = tx->slot->name;
+    tx->in_session = s->database->begin(s->database, &tx->session, writes, in_sync ? NULL : &head,
+                                        &tx->unavailable);
+    bool loaded = tx->in_session && (in_sync || load_state(s, &tx->session, &head, wanted,
+                                                           &tx->state, &tx->unavailable));
+    tx->ceiling = head.ceiling;
+    tx->storage_failed = !loaded && tx->unavailable.code != PROBLEM_DAMAGED_MAP &&
+                         tx->unavailable.code != PROBLEM_OUT_OF_MEMORY;
+}
+
+static void retire(transaction *tx) {
+    if (tx->state.current.durable)
+        tx->retired = tx->state.current.version;
+    map_version_release(&tx->state.current);
+    tx->state = (map_state){.last_version = tx->state.last_version};
+}
+
+static bool apply_put(transaction *tx, map_write *w, problem *p) {
+    store *s = tx->store;
+    if (w->durable && !s->database)
+        return problem_in_field(p, PROBLEM_NO_STORAGE, "durable",
+                                "this daemon stores nothing; start it with --data-dir");
+    attachment *attached_to = attachment_create(&s->memory->maps, w->template_attachment);
+    if (!attached_to)
+        return problem_out_of_memory(p);
+
+    w->outcome = tx->state.current.version ? WRITE_CHANGED : WRITE_CREATED;
+    retire(tx);
+    pthread_mutex_lock(&s->mutex);
+    uint64_t floor = s->floor > tx->ceiling ? s->floor : tx->ceiling;
+    pthread_mutex_unlock(&s->mutex);
+    if (w->outcome == WRITE_CREATED && floor > tx->state.last_version)
+        tx->state.last_version = floor;
+    tx->state.current = (map_version){.version = ++tx->state.last_version,
+                                      .checksum = gs_map_checksum(w->map),
+                                      .map = gs_map_retain(w->map),
+                                      .attachment = attached_to,
+                                      .durable = w->durable,
+                                      .ttl = w->ttl};
+    tx->state.file_checksum = w->kind == WRITE_OFFER ? tx->state.current.checksum : 0;
+    tx->needs_snapshot = true;
+    return true;
+}
+
+static bool apply_offer(transaction *tx, map_write *w, problem *p) {
+    const map_state *state = &tx->state;
+    uint64_t offered = gs_map_checksum(w->map);
+    if (!state->current.version)
+        return apply_put(tx, w, p);
+    if (offered == state->file_checksum || offered == state->current.checksum)
+        w->outcome = WRITE_NEEDLESS;
+    else if (state->current.checksum != state->file_checksum)
+        w->outcome = WRITE_DECLINED;
+    else
+        return apply_put(tx, w, p);
+    return true;
+}
+
+static bool same_layers(const gs_map *a, const gs_map *b) {
+    const gs_map_def *def = gs_map_describe(a);
+    for (int i = 0; i < def->layer_count; i++)
+        if (gs_map_find_layer(b, def->layer_names[i]) != i)
+            return false;
+    return true;
+}
+
+static bool apply_edit(transaction *tx, task *t) {
+    map_write *w = t->write;
+    map_version *now = &tx->state.current;
+    if (!now->map)
+        return fail_unavailable(tx, t->problem);
+    if (!same_layers(w->map, now->map))
+        return problem_set(t->problem, PROBLEM_NOT_READY,
+                           "the map was just replaced by one with other layers; send this again");
+    const gs_map *edited;
+    gs_status status = gs_map_edit(now->map, w->edits, w->edit_count, &edited, &w->failed_edit);
+    if (status == GS_ERROR_MEMORY)
+        return problem_out_of_memory(t->problem);
+    if (status != GS_OK)
+        return problem_set(t->problem, PROBLEM_INVALID_FIELD, "%s", gs_status_text(status));
+
+    gs_map_release(now->map);
+    now->map = edited;
+    now->checksum = gs_map_checksum(edited);
+    tx->state.last_version = ++now->version;
+    tx->state.replay_cost += record_replay_cost(w->edits, w->edit_count);
+    t->logged = true;
+    return true;
+}
+
+static bool apply_write(transaction *tx, task *t) {
+    map_write *w = t->write;
+    const map_version *now = &tx->state.current;
+    if (tx->storage_failed && (now->durable || w->durable || tx->state.doubtful))
+        return fail_unavailable(tx, t->problem);
+    if (!now->version && (w->kind == WRITE_EDIT || w->kind == WRITE_DELETE))
+        return catalog_problem_no_map(t->problem, tx->slot->name);
+    if (!map_version_check(now, w->condition, t->problem))
+        return false;
+    switch (w->kind) {
+    case WRITE_PUT:
+        return apply_put(tx, w, t->problem);
+    case WRITE_OFFER:
+        return apply_offer(tx, w, t->problem);
+    case WRITE_EDIT:
+        return apply_edit(tx, t);
+    case WRITE_DELETE:
+        retire(tx);
+    }
+    return true;
+}
+
+/* Runs before the transaction's writes, so that it shows nothing that is not stored yet. */
+static bool apply_refresh(const transaction *tx, task *t) {
+    const map_version *now = &tx->state.current;
+    if (t->pinned ? now->version && !now->map : tx->storage_failed)
+        return fail_unavailable(tx, t->problem);
+    if (t->pinned)
+        *t->pinned = map_version_copy(now);
+    return true;
+}
+
+static bool log_is_long(const map_state *state) {
+    const gs_map_def *def = gs_map_describe(state->current.map);
+    return state->replay_cost > LEAST_COST_TO_COMPACT &&
+           state->replay_cost > (uint64_t)def->width * (uint64_t)def->height;
+}
+
+static void encode_records(transaction *tx, record_list *list) {
+    map_state *state = &tx->state;
+    if (tx->needs_snapshot || log_is_long(state)) {
+        record_write_map(&list->bytes, state->current.map);
+        if (!list->bytes.failure || tx->needs_snapshot) {
+            record_list_note(list, state->current.version);
+            state->snapshot_version = state->current.version;
+            state->replay_cost = 0;
+            return;
+        }
+        buffer_free(&list->bytes); /* Compaction can wait for memory. */
+    }
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (t->logged) {
+            record_write_edits(&list->bytes, t->write->edits, t->write->edit_count);
+            record_list_note(list, t->write->result.version);
+        }
+    }
+}
+
+static bool commit(transaction *tx, problem *p) {
+    const map_state *state = &tx->state;
+    storage *database = tx->store->database;
+    buffer empty = {.allocator = &tx->store->memory->requests};
+    record_list list = {empty, empty, 0};
+    storage_change change = {.head.version = tx->retired};
+    if (state->current.durable) {
+        encode_records(tx, &list);
+        change.head = (storage_head){true,
+                                     state->current.version,
+                                     state->current.checksum,
+                                     state->snapshot_version,
+                                     state->file_checksum,
+                                     0};
+    }
+    bool stored = record_list_attach(&list, &change, p) &&
+                  database->commit(database, &tx->session, &change, p);
+    if (!stored)
+        log_error("cannot store map '%s': %s", tx->slot->name, p->detail);
+    record_list_free(&list);
+    return stored;
+}
+
+/* Later writes were judged on earlier ones that did not happen, so all fail alike. */
+static void undo(transaction *tx, const map_state *before, const problem *cause) {
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (!t->write)
+            continue;
+        map_version_release(&t->write->result);
+        t->write->result = map_version_copy(&before->current);
+        *t->problem = *cause;
+        t->succeeded = false;
+    }
+    map_version_release(&tx->state.current);
+    tx->state = *before;
+    tx->state.current = map_version_copy(&before->current);
+    tx->state.doubtful = cause->code != PROBLEM_OUT_OF_MEMORY;
+}
+
+static void run_transaction(void *context, combined_task *tasks) {
+    transaction *tx = context;
+    tx->tasks = (task *)tasks;
+    tx->state = tx->slot->state;
+    tx->state.current = map_version_copy(&tx->state.current);
+    open_session(tx);
+    map_state before = tx->state;
+    before.current = map_version_copy(&before.current);
+
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (!t->write)
+            t->succeeded = apply_refresh(tx, t);
+    }
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (!t->write)
+            continue;
+        t->succeeded = apply_write(tx, t);
+        t->write->result = map_version_copy(&tx->state.current);
+    }
+
+    const map_version *now = &tx->state.current;
+    problem cause;
+    if ((tx->retired || (now->durable && now->version != before.current.version)) &&
+        !commit(tx, &cause))
+        undo(tx, &before, &cause);
+    if (tx->in_session)
+        tx->store->database->end(tx->store->database, &tx->session);
+    catalog_publish(tx->store, tx->slot, &tx->state);
+    map_version_release(&before.current);
+}
+
+static bool run_task(store *s, const char *name, task *t) {
+    transaction tx = {.store = s, .slot = catalog_enter(s, name)};
+    if (!tx.slot)
+        return problem_out_of_memory(t->problem);
+    combiner_run(&tx.slot->tasks, &t->link, run_transaction, &tx);
+    if (t->write || t->pinned) {
+        pthread_mutex_lock(&s->mutex);
+        tx.slot->last_used = clock_seconds();
+        pthread_mutex_unlock(&s->mutex);
+    }
+    catalog_leave(s, tx.slot);
+    return t->succeeded;
+}
+
+bool store_write(store *s, const char *name, map_write *write, problem *p) {
+    write->result = (map_version){0};
+    write->outcome = WRITE_CHANGED;
+    return run_task(s, name, &(task){.write = write, .problem = p});
+}
+
+bool transaction_refresh(store *s, const char *name, map_version *pinned, problem *p) {
+    return run_task(s, name, &(task){.pinned = pinned, .problem = p});
+}
