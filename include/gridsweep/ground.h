@@ -5,12 +5,13 @@
 #include "body.h"
 
 typedef struct gs_foot {
-    gs_point from, to; /* the foot line */
-    int32_t z;         /* how high it is */
-    int32_t step;      /* tops more than this above `z` are not stood on */
-    int32_t skin;      /* it comes to rest this far above a top */
-    int64_t fall;      /* how far it drops if nothing stops it */
-    uint64_t reserved[2];
+    gs_point from, to;     /* the foot line */
+    int32_t z;             /* how high it is */
+    int32_t step;          /* tops more than this above `z` are not stood on */
+    int32_t skin;          /* it comes to rest this far above a top */
+    int64_t fall;          /* how far it drops if nothing stops it */
+    gs_meter *meter;       /* counts the query's work and may stop it; NULL for none */
+    const void *extension; /* NULL */
 } gs_foot;
 
 typedef struct gs_footing {

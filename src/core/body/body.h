@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/distance.h"
+#include "core/invariant.h"
 #include "core/sweep/view.h"
 
 #define GS_MAX_HALF_SIZE (GS_MAX_BODY / 2 * GS_ONE)
@@ -18,6 +19,27 @@ typedef struct gs_mover {
     gs_view view;
     gs_body body;
 } gs_mover;
+
+/* Counts work; false once the meter has stopped. From then on every function here returns soon,
+ * with a result that is safe to use and means nothing. */
+static inline bool gs_mover_spend(const gs_mover *mover, uint64_t work) {
+    return gs_meter_add(mover->view.filter->meter, work);
+}
+
+static inline bool gs_mover_has_stopped(const gs_mover *mover) {
+    return gs_meter_has_stopped(mover->view.filter->meter);
+}
+
+/* What a query answers once its work is over. */
+static inline gs_status gs_mover_status(const gs_mover *mover) {
+    return gs_mover_has_stopped(mover) ? GS_ERROR_STOPPED : GS_OK;
+}
+
+static inline gs_verdict gs_mover_verdict(const gs_mover *mover, bool is_blocked) {
+    if (gs_mover_has_stopped(mover))
+        return GS_INVALID;
+    return is_blocked ? GS_BLOCKED : GS_CLEAR;
+}
 
 static inline gs_status gs_body_status(const gs_body *body) {
     if ((unsigned)body->shape > GS_SHAPE_CIRCLE)

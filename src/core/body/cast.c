@@ -1,10 +1,12 @@
 #include "core/body/cast.h"
 
-#include "core/body/lanes.h"
+#include "core/body/swath.h"
 #include "core/sweep/trace.h"
 
 enum {
-    FEW_ROWS = 4
+    FEW_ROWS = 4,
+    WORK_OF_A_CAST = 12,
+    WORK_OF_A_HIT = 80
 };
 
 /* The touches of the earliest instant so far. */
@@ -116,26 +118,30 @@ static void describe(const gs_mover *mover, const gs_line *line, const earliest 
 __attribute__((noinline)) static unsigned scan(const gs_mover *mover, gs_point from, gs_point to,
                                                gs_hit *hit) {
     gs_line line = gs_line_between(from, to);
-    gs_lanes lanes = gs_lanes_of(mover, &line, false);
+    gs_swath swath = gs_swath_of(mover, &line, false);
     earliest first = {0};
-    for (gs_strip strip; gs_lanes_next(&mover->view, &lanes, &strip);) {
+    for (gs_strip strip; gs_swath_next(&mover->view, &swath, &strip);) {
         for (gs_tile tile; gs_strip_take_first(&mover->view, &strip, &tile);) {
             gs_touch touch;
+            if (!gs_mover_spend(mover, GS_WORK_OF_A_TOUCH))
+                return 0;
             if (!gs_touch_tile(&mover->body, &line, tile, &touch))
                 continue;
             if (!hit)
                 return touch.kind;
             gather(mover, &line, &touch, &first);
             if (first.kinds)
-                gs_lanes_end_at(&lanes, first.touch.t);
+                gs_swath_end_at(&swath, first.touch.t);
         }
     }
-    if (first.kinds)
-        describe(mover, &line, &first, hit);
+    if (!first.kinds || !gs_mover_spend(mover, WORK_OF_A_HIT))
+        return 0;
+    describe(mover, &line, &first, hit);
     return first.kinds;
 }
 
 unsigned gs_cast(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
+    gs_mover_spend(mover, WORK_OF_A_CAST);
     return is_plainly_open(mover, from, to) ? 0 : scan(mover, from, to, hit);
 }
 
@@ -145,6 +151,6 @@ gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, 
     if (gs_mover_init(&mover, map, body, from, to, filter) != GS_OK)
         return GS_INVALID;
     if (mover.body.shape == GS_SHAPE_POINT)
-        return gs_trace(&mover.view, from, to, hit) ? GS_BLOCKED : GS_CLEAR;
-    return gs_cast(&mover, from, to, hit) ? GS_BLOCKED : GS_CLEAR;
+        return gs_mover_verdict(&mover, gs_trace(&mover.view, from, to, hit));
+    return gs_mover_verdict(&mover, gs_cast(&mover, from, to, hit));
 }

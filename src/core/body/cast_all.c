@@ -1,21 +1,24 @@
-/* Every blocking tile that a body overlaps on its way. Lanes yield them only roughly in order, so
+/* Every blocking tile that a body overlaps on its way. Slices yield them only roughly in order, so
  * each pass lists a fixed number of the earliest that are still to be visited. */
 #include "core/body/cast.h"
-#include "core/body/lanes.h"
 #include "core/body/shortlist.h"
+#include "core/body/swath.h"
 
 enum {
-    PASS_SIZE = 1024
+    PASS_SIZE = 1024,
+    WORK_OF_A_VISIT = 60
 };
 
 /* Lists the tiles that come next after `visited`. Their distance is `t`, or -1 from inside. */
 static void collect(const gs_mover *mover, gs_near_tile visited, gs_shortlist *list) {
-    gs_lanes lanes = gs_lanes_of(mover, &list->line, true);
-    gs_lanes_start_at(&lanes, fmax(visited.distance, 0));
+    gs_swath swath = gs_swath_of(mover, &list->line, true);
+    gs_swath_start_at(&swath, fmax(visited.distance, 0));
     list->count = 0;
-    for (gs_strip strip; gs_lanes_next(&mover->view, &lanes, &strip);) {
+    for (gs_strip strip; gs_swath_next(&mover->view, &swath, &strip);) {
         for (gs_tile tile; gs_strip_take_first(&mover->view, &strip, &tile);) {
             gs_touch touch;
+            if (!gs_mover_spend(mover, GS_WORK_OF_A_TOUCH))
+                return;
             if (!gs_touch_tile(&mover->body, &list->line, tile, &touch))
                 continue;
             gs_near_tile item = {tile, touch.kind == GS_TOUCH_INSIDE ? -1 : touch.t};
@@ -23,7 +26,7 @@ static void collect(const gs_mover *mover, gs_near_tile visited, gs_shortlist *l
                 gs_shortlist_offer(list, item);
         }
         if (list->count == list->capacity)
-            gs_lanes_end_at(&lanes, fmax(list->items[0].distance, 0));
+            gs_swath_end_at(&swath, fmax(list->items[0].distance, 0));
     }
     gs_shortlist_sort(list);
 }
@@ -47,18 +50,21 @@ gs_verdict gs_body_sweep_all(const gs_map *map, const gs_body *body, gs_point fr
     if (mover.body.shape == GS_SHAPE_POINT)
         return gs_sweep_all(map, from, to, filter, visit, context);
     if (!gs_cast(&mover, from, to, NULL))
-        return GS_CLEAR;
+        return gs_mover_verdict(&mover, false);
 
     gs_near_tile items[PASS_SIZE], visited = {.distance = -INFINITY};
-    gs_shortlist list = {map, gs_line_between(from, to), items, 0, PASS_SIZE};
+    gs_shortlist list = {map,       gs_line_between(from, to), items, 0,
+                         PASS_SIZE, mover.view.filter->meter};
     do {
         collect(&mover, visited, &list);
         for (size_t i = 0; i < list.count; i++) {
+            if (!gs_mover_spend(&mover, WORK_OF_A_VISIT))
+                return GS_INVALID;
             visited = items[i];
             gs_hit hit = hit_on(&mover, &list.line, visited.tile);
             if (!visit(context, &hit))
-                return GS_BLOCKED;
+                return gs_mover_verdict(&mover, true);
         }
     } while (list.count == PASS_SIZE);
-    return GS_BLOCKED;
+    return gs_mover_verdict(&mover, true);
 }

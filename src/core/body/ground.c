@@ -3,47 +3,54 @@
 #include "core/body/body.h"
 #include "core/sweep/line.h"
 
-typedef struct survey {
+enum {
+    WORK_OF_AN_EVENT = 32
+};
+
+/* What the foot has met so far. */
+typedef struct tread {
     const gs_map *map;
+    gs_meter *meter;
     gs_tile_visitor *visit; /* NULL once it has had enough */
     void *context;
     int64_t reach;          /* the highest top that may be stood on */
     int64_t highest, floor; /* of all tops, and of those within reach; INT64_MIN if none */
-} survey;
+} tread;
 
 static gs_rect tiles_at(const gs_event *event) {
     return (gs_rect){event->low.x, event->low.y, event->high.x - event->low.x + 1,
                      event->high.y - event->low.y + 1};
 }
 
-static void survey_tile(survey *s, gs_tile tile) {
-    int32_t top = gs_map_height(s->map, tile.x, tile.y);
-    s->highest = gs_max64(s->highest, top);
-    if (top <= s->reach)
-        s->floor = gs_max64(s->floor, top);
-    if (s->visit && !s->visit(s->context, tile))
-        s->visit = NULL;
+static void tread_on_tile(tread *t, gs_tile tile) {
+    int32_t top = gs_map_height(t->map, tile.x, tile.y);
+    t->highest = gs_max64(t->highest, top);
+    if (top <= t->reach)
+        t->floor = gs_max64(t->floor, top);
+    if (t->visit && !t->visit(t->context, tile))
+        t->visit = NULL;
 }
 
 /* A tile touches only events that follow each other, so only `previous` can have had it. */
-static void survey_event(survey *s, const gs_line *line, gs_rect tiles, gs_rect previous) {
+static void tread_on_event(tread *t, const gs_line *line, gs_rect tiles, gs_rect previous) {
     for (int32_t j = 0; j < tiles.height; j++) {
         for (int32_t i = 0; i < tiles.width; i++) {
             gs_tile tile = {tiles.x + (line->dx < 0 ? tiles.width - 1 - i : i),
                             tiles.y + (line->dy < 0 ? tiles.height - 1 - j : j)};
             if (!gs_rect_contains(previous, tile.x, tile.y))
-                survey_tile(s, tile);
+                tread_on_tile(t, tile);
         }
     }
 }
 
-static void survey_line(survey *s, const gs_line *line) {
-    gs_rect bounds = gs_map_bounds(s->map), previous = {0};
+static void tread_on_line(tread *t, const gs_line *line) {
+    gs_rect bounds = gs_map_bounds(t->map), previous = {0};
     for (gs_event event = gs_line_at(line, gs_line_entry(line, bounds));;
          event = gs_line_next(line, &event)) {
         gs_rect tiles = gs_rect_intersection(tiles_at(&event), bounds);
-        survey_event(s, line, tiles, previous);
-        if (gs_rect_is_empty(tiles) || gs_time_is_end(event.time))
+        tread_on_event(t, line, tiles, previous);
+        if (!gs_meter_add(t->meter, WORK_OF_AN_EVENT) || gs_rect_is_empty(tiles) ||
+            gs_time_is_end(event.time))
             return;
         previous = tiles;
     }
@@ -59,15 +66,18 @@ gs_status gs_ground(const gs_map *map, const gs_foot *foot, gs_tile_visitor *vis
     if (foot->step < 0 || foot->skin < 0 || foot->fall < 0)
         return GS_ERROR_SIZE;
 
-    survey s = {map, visit, context, (int64_t)foot->z + foot->step, INT64_MIN, INT64_MIN};
+    tread t = {map,       foot->meter, visit, context, (int64_t)foot->z + foot->step,
+               INT64_MIN, INT64_MIN};
     gs_line line = gs_line_between(foot->from, foot->to);
-    survey_line(&s, &line);
+    tread_on_line(&t, &line);
+    if (gs_meter_has_stopped(foot->meter))
+        return GS_ERROR_STOPPED;
 
-    int64_t dropped = foot->z - gs_min64(foot->fall, 2 * GS_MAX_STEPS), rest = s.floor + foot->skin;
-    bool on_map = s.highest != INT64_MIN;
+    int64_t dropped = foot->z - gs_min64(foot->fall, 2 * GS_MAX_STEPS), rest = t.floor + foot->skin;
+    bool on_map = t.highest != INT64_MIN;
     *footing =
         (gs_footing){.on_map = on_map,
-                     .height = on_map ? (int32_t)s.highest : 0,
+                     .height = on_map ? (int32_t)t.highest : 0,
                      .z = (int32_t)gs_clamp64(gs_max64(dropped, rest), -GS_MAX_STEPS, GS_MAX_STEPS),
                      .landed = dropped <= rest};
     return GS_OK;

@@ -43,7 +43,7 @@ bool gs_impact_find(const gs_mover *mover, gs_point from, gs_point to, gs_impact
     bool is_point = mover->body.shape == GS_SHAPE_POINT;
     unsigned kinds = is_point ? gs_trace(&mover->view, from, to, &impact->hit)
                               : gs_cast(mover, from, to, &impact->hit);
-    if (!kinds)
+    if (!kinds || gs_mover_has_stopped(mover))
         return false;
     impact->rest = impact->hit.point;
     impact->is_round = kinds & GS_TOUCH_ROUND;

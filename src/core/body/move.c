@@ -9,7 +9,9 @@
 
 enum {
     MAX_SLIDES = 4, /* a box needs two; a circle may roll from corner to corner to face */
-    SAME_SPOT = 2   /* steps */
+    SAME_SPOT = 2,  /* steps */
+    WORK_OF_A_MOVE = 16,
+    WORK_OF_A_CONTACT = 40
 };
 
 typedef struct journey {
@@ -246,5 +248,6 @@ gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motio
     memset(moved, 0, offsetof(gs_moved, contacts));
     travel(&j, motion);
     moved->position = j.at;
-    return GS_OK;
+    gs_mover_spend(&j.mover, WORK_OF_A_MOVE + (uint64_t)moved->contact_count * WORK_OF_A_CONTACT);
+    return gs_mover_status(&j.mover);
 }

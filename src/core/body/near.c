@@ -1,6 +1,11 @@
 #include "core/body/shortlist.h"
 #include "core/body/strip.h"
 
+enum {
+    WORK_OF_A_ROW = 16,
+    WORK_OF_A_TILE = 8
+};
+
 static bool snap_reach(double range, double step, int32_t *reach) {
     return range >= 0 && gs_snap_steps(range, 0, step, reach) && *reach <= GS_MAX_REACH * GS_ONE;
 }
@@ -31,15 +36,19 @@ gs_status gs_near(const gs_map *map, gs_point at, double range, const gs_filter 
         return GS_ERROR_SIZE;
 
     gs_rect rect = tiles_around(map, at, reach);
-    gs_shortlist list = {map, gs_line_between(at, at), tiles, 0, capacity};
+    gs_shortlist list = {map,      gs_line_between(at, at), tiles, 0,
+                         capacity, mover.view.filter->meter};
     *count = 0;
     for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        size_t before = *count;
         gs_strip row = gs_strip_of_row(rect, y);
         for (gs_tile tile; gs_strip_take_first(&mover.view, &row, &tile); ++*count)
             gs_shortlist_offer(&list, (gs_near_tile){tile, squared_distance(map, at, tile)});
+        if (!gs_mover_spend(&mover, WORK_OF_A_ROW + (uint64_t)(*count - before) * WORK_OF_A_TILE))
+            return GS_ERROR_STOPPED;
     }
     gs_shortlist_sort(&list);
     for (size_t i = 0; i < list.count; i++)
         list.items[i].distance = sqrt(list.items[i].distance);
-    return GS_OK;
+    return gs_mover_status(&mover);
 }

@@ -7,7 +7,9 @@
 #include "core/body/strip.h"
 
 enum {
-    MAX_EDGE_DEPTH = 32
+    MAX_EDGE_DEPTH = 32,
+    WORK_OF_A_WORD = 4,
+    WORK_OF_A_TRY = 50
 };
 
 /* Snapped coordinates, both ends included. */
@@ -57,10 +59,11 @@ static area grown(gs_tile low, gs_tile high, int64_t x, int64_t y) {
 static bool is_buried(search *s, area a) {
     const gs_view *view = &s->mover->view;
     gs_strip row = {false, gs_tile_of(a.y.low - 1), gs_tile_of(a.x.low - 1), gs_tile_of(a.x.high)};
-    for (; !view->has_exceptions && row.lane <= gs_tile_of(a.y.high); row.lane++) {
+    for (; !view->has_exceptions && row.slice <= gs_tile_of(a.y.high); row.slice++) {
         for (int32_t x = row.first, count; x <= row.last; x += count, s->spot.work++) {
             count = gs_min(x | GS_PAGE_MASK, row.last) - x + 1;
-            if (gs_strip_word(view, &row, x) != gs_span_bits(x, count))
+            if (!gs_mover_spend(s->mover, WORK_OF_A_WORD) ||
+                gs_strip_word(view, &row, x) != gs_span_bits(x, count))
                 return false;
         }
     }
@@ -234,7 +237,7 @@ static void explore(search *s, area a, int depth) {
         gs_point point = nearest_in(a, s->at);
         double squared = squared_distance(s, point.x, point.y);
         obstruction found;
-        if (!improves(s, point, squared))
+        if (!improves(s, point, squared) || !gs_mover_spend(s->mover, WORK_OF_A_TRY))
             return;
         if (!is_obstructed(s, point, &found)) {
             accept(s, point, squared);
@@ -292,5 +295,5 @@ gs_status gs_nearest_free(const gs_map *map, const gs_body *body, gs_point at, d
     if (!(range >= 0))
         return GS_ERROR_SIZE;
     *spot = gs_mover_nearest_free(&mover, at, range);
-    return GS_OK;
+    return gs_mover_status(&mover);
 }

@@ -2,6 +2,11 @@
 #include "core/body/body.h"
 #include "core/body/strip.h"
 
+enum {
+    WORK_OF_A_ROW = 12,
+    WORK_OF_A_TILE = 8
+};
+
 /* For a tile that the body's box overlaps: whether the body itself does. */
 static bool reaches(const gs_body *body, gs_point at, gs_tile tile) {
     return body->shape != GS_SHAPE_CIRCLE ||
@@ -10,6 +15,7 @@ static bool reaches(const gs_body *body, gs_point at, gs_tile tile) {
 
 /* Only the blocking tile nearest the centre on each side can decide a row. */
 static bool overlaps_row(const gs_mover *mover, gs_point at, gs_strip row, gs_tile *tile) {
+    gs_mover_spend(mover, WORK_OF_A_ROW);
     gs_strip left = row, right = row;
     right.first = gs_tile_of(at.x);
     left.last = right.first - 1;
@@ -42,7 +48,8 @@ static void visit_tiles(const gs_mover *mover, gs_point at, gs_tile_visitor *vis
     for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++) {
         gs_strip row = gs_strip_of_row(tiles, y);
         for (gs_tile tile; gs_strip_take_first(&mover->view, &row, &tile);)
-            if (reaches(body, at, tile) && !visit(context, tile))
+            if (!gs_mover_spend(mover, WORK_OF_A_TILE) ||
+                (reaches(body, at, tile) && !visit(context, tile)))
                 return;
     }
 }
@@ -52,9 +59,8 @@ gs_verdict gs_overlap(const gs_map *map, const gs_body *body, gs_point at, const
     gs_mover mover;
     if (gs_mover_init(&mover, map, body, at, at, filter) != GS_OK)
         return GS_INVALID;
-    if (gs_mover_fits(&mover, at))
-        return GS_CLEAR;
-    if (visit)
+    bool is_blocked = !gs_mover_fits(&mover, at);
+    if (is_blocked && visit)
         visit_tiles(&mover, at, visit, context);
-    return GS_BLOCKED;
+    return gs_mover_verdict(&mover, is_blocked);
 }

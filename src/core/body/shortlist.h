@@ -12,6 +12,7 @@ typedef struct gs_shortlist {
     gs_line line;
     gs_near_tile *items; /* until they are sorted, the last in order is at index 0 */
     size_t count, capacity;
+    gs_meter *meter; /* once it has stopped, the items are in no order */
 } gs_shortlist;
 
 static inline bool gs_shortlist_precedes(const gs_shortlist *list, gs_near_tile a, gs_near_tile b) {

@@ -4,9 +4,11 @@
 
 #include "core/sweep/view.h"
 
+#define GS_WORK_OF_AN_OPENED_TILE 8
+
 typedef struct gs_strip {
     bool vertical;
-    int32_t lane;        /* the row; if vertical, the column */
+    int32_t slice;       /* the row; if vertical, the column */
     int32_t first, last; /* the tiles along it that are still to be read; may be anywhere */
 } gs_strip;
 
@@ -15,7 +17,7 @@ static inline gs_strip gs_strip_of_row(gs_rect rect, int32_t y) {
 }
 
 static inline gs_tile gs_strip_tile(const gs_strip *strip, int32_t index) {
-    return strip->vertical ? (gs_tile){strip->lane, index} : (gs_tile){index, strip->lane};
+    return strip->vertical ? (gs_tile){strip->slice, index} : (gs_tile){index, strip->slice};
 }
 
 /* The strip's tiles in the aligned 64 that hold `index`, before the filter opens any. */
@@ -26,7 +28,7 @@ static inline uint64_t gs_strip_word(const gs_view *view, const gs_strip *strip,
     uint64_t word = def->outside_open ? 0 : UINT64_MAX;
     if (gs_map_contains(view->map, tile.x, tile.y)) {
         const gs_layer_page *page = gs_layer_page_at(view->layer, tile.x, tile.y);
-        word = (strip->vertical ? page->columns : page->rows)[strip->lane & GS_PAGE_MASK];
+        word = (strip->vertical ? page->columns : page->rows)[strip->slice & GS_PAGE_MASK];
         if (def->outside_open)
             last = gs_min(last, (strip->vertical ? def->height : def->width) - 1);
     }
@@ -47,6 +49,8 @@ static inline bool gs_strip_take(const gs_view *view, gs_strip *strip, bool lowe
         *tile = gs_strip_tile(strip, lowest ? strip->first - 1 : strip->last + 1);
         if (!view->has_exceptions || !gs_view_opens(view, tile->x, tile->y))
             return true;
+        if (!gs_meter_add(view->filter->meter, GS_WORK_OF_AN_OPENED_TILE))
+            return false;
     }
     return false;
 }

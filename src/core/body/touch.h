@@ -5,6 +5,8 @@
 #include "core/body/body.h"
 #include "core/sweep/line.h"
 
+#define GS_WORK_OF_A_TOUCH 16 /* one call of gs_touch_tile */
+
 /* As bits, so that the touches of one instant can be gathered. */
 typedef enum gs_touch_kind {
     GS_TOUCH_X = 1,      /* the tile's left or right face */
