@@ -9,8 +9,8 @@
 
 typedef struct editor {
     gs_map *map;
-    /* Layers that share pages and that every edit treats alike go on sharing: the work is done on
-     * the first of them, their leader. */
+    /* Layers that share pages go on sharing until something drawn tells them apart: the work is
+     * done on the first of them, their leader. */
     int leaders[GS_MAX_LAYERS];
 } editor;
 
@@ -30,16 +30,34 @@ static gs_status check_edit(const gs_map *map, const gs_edit *edit) {
     return gs_map_check_rect(map, edit->rect);
 }
 
-static int find_leader(const gs_map *map, int layer, const gs_edit *edits, size_t count) {
-    unsigned differing = 0;
-    for (size_t i = 0; i < count; i++)
-        if (edits[i].sets_blocks)
-            differing |= edits[i].blocks ^ -(edits[i].blocks >> layer & 1U);
-    int leader = 0;
-    while (differing >> leader & 1 ||
-           map->layers[leader].pages.rows != map->layers[layer].pages.rows)
-        leader++;
-    return leader;
+static int first_on_same_pages(const gs_map *map, int layer) {
+    int first = 0;
+    while (map->layers[first].pages.rows != map->layers[layer].pages.rows)
+        first++;
+    return first;
+}
+
+/* Parts the layers in `blocks` from those that are not. */
+static void split_layers(editor *e, gs_layers blocks) {
+    int new_leaders[GS_MAX_LAYERS] = {0}; /* by old leader; the first layer is never a new one */
+    for (int layer = 1; layer < e->map->def.layer_count; layer++) {
+        int leader = e->leaders[layer];
+        if ((blocks >> layer & 1) == (blocks >> leader & 1))
+            continue;
+        if (!new_leaders[leader]) {
+            new_leaders[leader] = layer;
+            gs_layer_share(e->map, layer, leader);
+        }
+        e->leaders[layer] = new_leaders[leader];
+    }
+}
+
+/* An obstacle that tells two layers apart may so far have been hidden under something else. */
+static void split_by_obstacles(editor *e, const gs_parts *p) {
+    gs_obstacle_list list = gs_obstacles_in(&e->map->obstacles_by_place, p->column, p->row);
+    for (size_t i = 0; i < list.count; i++)
+        if (!gs_rect_is_empty(gs_rect_intersection(list.items[i].rect, p->part)))
+            split_layers(e, list.items[i].blocks);
 }
 
 /* Sets or clears a rectangle that lies in one page. */
@@ -71,7 +89,11 @@ static bool compose_part(gs_map *map, int index, const gs_parts *p, const gs_edi
     return gs_write_bits(map, layer, p->column, p->row, &bits);
 }
 
-static gs_status compose(const editor *e, gs_rect rect, const gs_edit *fill) {
+static gs_status compose(editor *e, gs_rect rect, const gs_edit *fill) {
+    if (fill)
+        split_layers(e, fill->blocks);
+    for (gs_parts p = gs_parts_of(rect); gs_parts_next(&p);)
+        split_by_obstacles(e, &p);
     for (int layer = 0; layer < e->map->def.layer_count; layer++)
         for (gs_parts p = gs_parts_of(rect); e->leaders[layer] == layer && gs_parts_next(&p);)
             if (!compose_part(e->map, layer, &p, fill))
@@ -90,14 +112,14 @@ static gs_status fill_heights(gs_map *map, gs_rect rect, int32_t height) {
     return GS_OK;
 }
 
-static gs_status apply_fill(const editor *e, const gs_edit *edit) {
+static gs_status apply_fill(editor *e, const gs_edit *edit) {
     gs_status status = edit->sets_blocks ? compose(e, edit->rect, edit) : GS_OK;
     if (status == GS_OK && edit->sets_height)
         status = fill_heights(e->map, edit->rect, edit->height);
     return status;
 }
 
-static gs_status apply_remove(const editor *e, const char *id) {
+static gs_status apply_remove(editor *e, const char *id) {
     const gs_obstacle *found = gs_map_find_obstacle(e->map, id);
     if (!found)
         return GS_OK;
@@ -106,7 +128,7 @@ static gs_status apply_remove(const editor *e, const char *id) {
     return status == GS_OK ? compose(e, obstacle.rect, NULL) : status;
 }
 
-static gs_status apply_place(const editor *e, const gs_edit *edit) {
+static gs_status apply_place(editor *e, const gs_edit *edit) {
     gs_obstacle obstacle = {.rect = edit->rect,
                             .blocks = edit->sets_blocks ? edit->blocks : gs_map_all_layers(e->map)};
     memcpy(obstacle.id, edit->id, strlen(edit->id) + 1);
@@ -116,7 +138,7 @@ static gs_status apply_place(const editor *e, const gs_edit *edit) {
     return status == GS_OK ? compose(e, obstacle.rect, NULL) : status;
 }
 
-static gs_status apply(const editor *e, const gs_edit *edit) {
+static gs_status apply(editor *e, const gs_edit *edit) {
     gs_status status = check_edit(e->map, edit);
     if (status != GS_OK)
         return status;
@@ -125,7 +147,7 @@ static gs_status apply(const editor *e, const gs_edit *edit) {
     return edit->op == GS_EDIT_PLACE ? apply_place(e, edit) : apply_remove(e, edit->id);
 }
 
-static gs_status finish(const editor *e, const gs_map *before) {
+static gs_status finish(editor *e, const gs_map *before) {
     for (int layer = 0; layer < e->map->def.layer_count; layer++) {
         if (e->leaders[layer] != layer)
             gs_layer_share(e->map, layer, e->leaders[layer]);
@@ -145,7 +167,7 @@ gs_status gs_map_edit(const gs_map *map, const gs_edit *edits, size_t count, con
     if (!e.map)
         return GS_ERROR_MEMORY;
     for (int layer = 0; layer < map->def.layer_count; layer++)
-        e.leaders[layer] = find_leader(map, layer, edits, count);
+        e.leaders[layer] = first_on_same_pages(map, layer);
 
     gs_status status = GS_OK;
     for (size_t i = 0; status == GS_OK && i < count; i++) {
