@@ -9,7 +9,9 @@
 #define SPECIALISED __attribute__((always_inline)) static inline
 
 enum {
-    NODE_WORK = 48 /* the work of expanding a node, beside 1 for each word that is scanned */
+    NODE_WORK = 48, /* the work of expanding a node, beside 1 for each word that is scanned */
+    METERED_PER_WORK = 2,
+    WORK_BETWEEN_REPORTS = 4096
 };
 
 typedef struct jumper {
@@ -17,8 +19,20 @@ typedef struct jumper {
     gs_plane lattice;
     gs_goal goal;
     gs_node parent; /* the node being expanded, with its own index as `parent` */
-    uint64_t work;
+    uint64_t work, reported;
+    gs_meter *meter;
 } jumper;
+
+/* Tells the meter of the work since the last report; false if it has stopped. */
+static bool report(jumper *j) {
+    uint64_t fresh = j->work - j->reported;
+    j->reported = j->work;
+    return gs_meter_add(j->meter, fresh * METERED_PER_WORK);
+}
+
+static inline bool may_go_on(jumper *j) {
+    return j->work - j->reported < WORK_BETWEEN_REPORTS || report(j);
+}
 
 /* Returns by how much a way that is known already is cheaper. */
 static uint64_t reach(jumper *j, int32_t x, int32_t y) {
@@ -114,7 +128,7 @@ static bool turns_in_y(const jumper *j, gs_tile at, int dx, int dy) {
 
 SPECIALISED void walk_diagonal(jumper *j, gs_tile at, int dx, int dy, bool squeezes) {
     bool passes = squeezes || (is_open(j, at.x + dx, at.y) && is_open(j, at.x, at.y + dy));
-    while (passes && is_open(j, at.x + dx, at.y + dy)) {
+    while (passes && is_open(j, at.x + dx, at.y + dy) && may_go_on(j)) {
         at = (gs_tile){at.x + dx, at.y + dy};
         j->work += 2;
         if (gs_goal_contains(&j->goal, at.x, at.y) ||
@@ -242,14 +256,20 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, c
                     gs_effort *effort) {
     if (!gs_search_restart(search))
         return false;
-    jumper j = {
-        search, *lattice, *goal, {0, 0, (uint16_t)start.x, (uint16_t)start.y}, effort->work};
+    jumper j = {.search = search,
+                .lattice = *lattice,
+                .goal = *goal,
+                .parent = {0, 0, (uint16_t)start.x, (uint16_t)start.y},
+                .work = effort->work,
+                .reported = effort->work,
+                .meter = effort->meter};
     reach(&j, start.x, start.y);
 
     bool arrived = false;
     uint32_t index, best = 0;
     uint64_t best_estimate = UINT64_MAX;
-    while (!search->out_of_memory && gs_search_take(search, &index)) {
+    while (!search->out_of_memory && may_go_on(&j) && !gs_meter_has_stopped(j.meter) &&
+           gs_search_take(search, &index)) {
         const gs_node *node = gs_search_node(search, index);
         if (node->parent == GS_SUPERSEDED)
             continue;
@@ -264,6 +284,7 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, c
         effort->expanded++;
         expand(&j, index);
     }
+    report(&j);
     effort->work = j.work;
     trace_back(search, goal->footprint, best);
     return arrived;

@@ -8,11 +8,12 @@
 typedef struct gs_effort {
     uint64_t expanded, work;
     uint64_t max_expanded, max_work;
+    gs_meter *meter; /* the search adds its own work to it; may be NULL */
 } gs_effort;
 
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that
- * it is connected with. If the effort or memory runs out first, returns false, and the way ends at
- * the expanded node that seemed nearest. */
+ * it is connected with. If the effort, the meter or memory runs out first, returns false, and the
+ * way ends at the expanded node that seemed nearest. */
 bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, const gs_goal *goal,
                     gs_effort *effort);
 

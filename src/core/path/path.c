@@ -58,7 +58,8 @@ static gs_path_status travel(gs_trip *trip, gs_search *search, const gs_regions 
         gs_effort effort = {.work = trip->work,
                             .max_expanded =
                                 query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
-                            .max_work = query->max_work ? query->max_work : UINT64_MAX};
+                            .max_work = query->max_work ? query->max_work : UINT64_MAX,
+                            .meter = query->filter.meter};
         if (!gs_jump_search(search, &regions->lattice, trip->start, &trip->goal, &effort))
             status = GS_PATH_BUDGET;
         trip->work = effort.work;
@@ -94,6 +95,8 @@ gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *r
     }
     if (search->out_of_memory)
         return GS_ERROR_MEMORY;
+    if (gs_meter_has_stopped(query->filter.meter))
+        return GS_ERROR_STOPPED;
     if (status == GS_PATH_UNREACHABLE)
         search->points.count = 0;
     gs_drop_needless_points(search);
