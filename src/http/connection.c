@@ -37,6 +37,7 @@ connection *connection_add(connection_set *set, int socket, bool surplus) {
 }
 
 void connection_remove(connection *c) {
+    handshake_end(&c->handshake);
     LIST_REMOVE(c, link);
     free(c);
 }

@@ -8,6 +8,7 @@
 
 #include <sys/queue.h>
 
+#include "http/handshake.h"
 #include "http/site.h"
 
 #define PATROL_SECONDS 0.25
@@ -28,6 +29,7 @@ typedef struct connection {
     double worked;            /* seconds of that spent with workers */
     size_t bytes;             /* of the body so far and the reply */
     const exchange *exchange; /* NULL between requests */
+    handshake handshake;
     bool surplus, hung_up, cut;
 } connection;
 

@@ -9,6 +9,7 @@
 
 #include "http/transfer.h"
 #include "support/clock.h"
+#include "support/limits.h"
 
 /* Neither a connection nor a socket means stop. Writes this small reach a pipe whole. */
 typedef struct message {
@@ -41,35 +42,60 @@ static void forget_connection(loop *l, connection *c) {
     l->site->connections--;
 }
 
-/* The library closes a socket that it does not take. */
+/* The library closes a socket that it does not take. One that it takes it announces at once or in
+ * its next round, depending on its version; and by then it may have dropped it without a word. */
 static void add_connection(loop *l, int socket, bool surplus) {
     socket_address peer;
-    connection *c = l->arriving = connection_add(&l->watched, socket, surplus);
-    if (c && address_of_peer(&peer, socket))
-        MHD_add_connection(l->daemon, socket, &peer.any, peer.length);
-    else
+    connection *c =
+        address_of_peer(&peer, socket) ? connection_add(&l->watched, socket, surplus) : NULL;
+    if (!c) {
         close(socket);
-    if (!c || l->arriving)
-        forget_connection(l, c);
+        forget_connection(l, NULL);
+        return;
+    }
+    l->arriving[l->arriving_count++] = c;
+    MHD_add_connection(l->daemon, socket, &peer.any, peer.length);
+}
+
+static connection *claim_arrival(loop *l, int socket) {
+    for (size_t i = 0; i < l->arriving_count; i++) {
+        connection *c = l->arriving[i];
+        if (c->socket == socket) {
+            l->arriving[i] = l->arriving[--l->arriving_count];
+            return c;
+        }
+    }
+    return NULL;
+}
+
+static void forget_unclaimed_arrivals(loop *l) {
+    while (l->arriving_count)
+        forget_connection(l, l->arriving[--l->arriving_count]);
 }
 
 static void track_connection(void *context, struct MHD_Connection *link, void **state,
                              enum MHD_ConnectionNotificationCode event) {
     loop *l = context;
     if (event != MHD_CONNECTION_NOTIFY_STARTED) {
-        forget_connection(l, *state);
+        if (*state)
+            forget_connection(l, *state);
         return;
     }
-    *state = l->arriving;
-    l->arriving = NULL;
-    if (l->site->config.tls)
-        tls_present(l->site->config.tls,
-                    MHD_get_connection_info(link, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
+    int socket = MHD_get_connection_info(link, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    connection *c = *state = claim_arrival(l, socket);
+    if (!c) {
+        shutdown(socket, SHUT_RDWR);
+    } else if (l->site->config.tls) {
+        void *session =
+            MHD_get_connection_info(link, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session;
+        tls_present(l->site->config.tls, session);
+        handshake_begin(&l->handshakes, &c->handshake, link, session, socket);
+    }
 }
 
 /* Returns whether to go on. */
 static bool read_messages(loop *l) {
-    message messages[64];
+    message messages[MESSAGES_A_ROUND];
     ssize_t size = read(l->pipe[0], messages, sizeof messages);
     bool running = true;
     for (ssize_t i = 0; i < size / (ssize_t)sizeof *messages; i++) {
@@ -91,8 +117,10 @@ static bool await_events(loop *l, int epoll) {
     bool has_work = MHD_get_timeout(l->daemon, &milliseconds) == MHD_YES && milliseconds == 0;
     if (has_work && !l->unread_messages)
         return false;
-    struct pollfd waits[] = {{l->pipe[0], POLLIN, 0}, {epoll, POLLIN, 0}};
-    return poll(waits, 2, has_work ? 0 : (int)(PATROL_SECONDS * 1000)) > 0 && waits[0].revents;
+    struct pollfd waits[] = {
+        {l->pipe[0], POLLIN, 0}, {epoll, POLLIN, 0}, {l->handshakes.epoll, POLLIN, 0}};
+    int patience = has_work ? 0 : (int)(PATROL_SECONDS * 1000);
+    return poll(waits, COUNT_OF(waits), patience) > 0 && waits[0].revents;
 }
 
 static void *serve(void *context) {
@@ -102,7 +130,10 @@ static void *serve(void *context) {
     for (bool running = true; running;) {
         if (await_events(l, epoll))
             running = read_messages(l);
+        handshakes_wake_ready(&l->handshakes);
         MHD_run(l->daemon);
+        forget_unclaimed_arrivals(l);
+        handshakes_suspend_waiting(&l->handshakes);
         double now = clock_seconds();
         if (now - l->patrolled_at >= PATROL_SECONDS) {
             connections_patrol(&l->watched, l->site, now);
@@ -145,11 +176,13 @@ static struct MHD_Daemon *start_library(loop *l) {
 }
 
 static void release(loop *l) {
+    handshakes_wake_all(&l->handshakes);
     if (l->daemon)
         MHD_stop_daemon(l->daemon);
     while (l->spare_count)
         free(l->spares[--l->spare_count]);
     connections_free(&l->watched);
+    handshakes_free(&l->handshakes);
     close(l->pipe[0]);
     close(l->pipe[1]);
 }
@@ -158,7 +191,8 @@ bool loop_start(loop *l, site *s, size_t number) {
     *l = (loop){.site = s, .number = number, .patrolled_at = clock_seconds()};
     if (pipe2(l->pipe, O_CLOEXEC) != 0)
         return false;
-    l->daemon = connections_init(&l->watched) ? start_library(l) : NULL;
+    bool watches = connections_init(&l->watched);
+    l->daemon = handshakes_init(&l->handshakes) && watches ? start_library(l) : NULL;
     if (l->daemon && pthread_create(&l->thread, NULL, serve, l) == 0)
         return true;
     release(l);

@@ -12,6 +12,8 @@
 
 #include "http/connection.h"
 
+#define MESSAGES_A_ROUND 64
+
 typedef struct loop {
     alignas(64) site *site; /* no two loops share a cache line */
     size_t number;
@@ -19,7 +21,10 @@ typedef struct loop {
     pthread_t thread;
     int pipe[2];
     connection_set watched;
-    connection *arriving;
+    handshake_set handshakes;
+    /* Offered to the library in this round, and not yet announced by it. */
+    connection *arriving[MESSAGES_A_ROUND];
+    size_t arriving_count;
     /* Memory of ended requests. It is too large for malloc's quick path. */
     void *spares[128];
     size_t spare_count;
