@@ -179,6 +179,36 @@ static char *read_line(char *line, int size, void *context) {
     return memmove(line, line + indent, strlen(line + indent) + 1);
 }
 
+/* inih takes only ';' for the start of a comment that follows a value. */
+static size_t length_before_comment(const char *value) {
+    size_t length = 0;
+    while (value[length] &&
+           (value[length] != '#' || (length && !isspace((unsigned char)value[length - 1]))))
+        length++;
+    while (length && isspace((unsigned char)value[length - 1]))
+        length--;
+    return length;
+}
+
+static bool is_quoted(const char *value, size_t length) {
+    return length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value;
+}
+
+static bool set_from_line(loader *l, const option *opt, const char *rest) {
+    size_t length = length_before_comment(rest);
+    if (is_quoted(rest, length))
+        return refuse_line(l, "leave out the quotes around the value of ", opt->name);
+    /* Maps may have been stored there, and must not seem to vanish. */
+    if (rest[length] && access(rest, F_OK) == 0)
+        return refuse_line(l,
+                           "'#' starts a comment, but a file or folder has that comment in its "
+                           "name; rename it, or give it as --",
+                           opt->name);
+    char value[INI_MAX_LINE];
+    snprintf(value, sizeof value, "%.*s", (int)length, rest);
+    return set(l, opt, value, (option_source){SOURCE_FILE, l->line});
+}
+
 static int read_setting(void *context, const char *section, const char *name, const char *value) {
     (void)section;
     loader *l = context;
@@ -188,7 +218,7 @@ static int read_setting(void *context, const char *section, const char *name, co
     if (l->in_file[opt - option_table])
         return refuse_line(l, "an earlier line already sets ", name);
     l->in_file[opt - option_table] = true;
-    return set(l, opt, value, (option_source){SOURCE_FILE, l->line});
+    return set_from_line(l, opt, value);
 }
 
 static bool read_file(loader *l) {

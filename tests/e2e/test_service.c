@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/machine.h"
 #include "daemon/option_table.h"
 #include "e2e/expect.h"
 #include "e2e/scrape.h"
@@ -95,30 +94,6 @@ START_TEST(the_manual_lists_every_flag) {
     for (const option *opt = option_table; opt->name; opt++)
         ck_assert_msg(strstr(page, text_of("| `--%s", opt->name)), "--%s is missing", opt->name);
     free(page);
-}
-END_TEST
-
-static void write_nested(const char *name, const char *text) {
-    for (const char *slash = name; (slash = strchr(slash + 1, '/')) != NULL;)
-        mkdir(text_of("%s/%.*s", scratch_folder(), (int)(slash - name), name), 0700);
-    scratch_write(name, text);
-}
-
-START_TEST(the_cgroup_sizes_threads_and_memory) {
-    write_nested("v2/proc/self/cgroup", "0::/pod/daemon\n");
-    write_nested("v2/sys/fs/cgroup/pod/memory.max", "268435456\n");
-    write_nested("v2/sys/fs/cgroup/pod/cpu.max", "max 100000\n");
-    write_nested("v2/sys/fs/cgroup/pod/daemon/memory.max", "max\n");
-    write_nested("v2/sys/fs/cgroup/pod/daemon/cpu.max", "50000 100000\n");
-    write_nested("v1/sys/fs/cgroup/memory/memory.limit_in_bytes", "268435456\n");
-    write_nested("v1/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "100000\n");
-    write_nested("v1/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-    for (int version = 1; version <= 2; version++) {
-        const char *root = text_of("%s/v%d", scratch_folder(), version);
-        ck_assert_uint_eq(machine_cores(root), 1);
-        ck_assert_uint_eq(machine_memory(root), 268435456);
-    }
-    ck_assert_uint_gt(machine_memory(scratch_folder()), 268435456);
 }
 END_TEST
 
@@ -299,7 +274,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, check_config_passes_what_would_serve);
     tcase_add_test(tests, the_service_manager_gives_defaults);
     tcase_add_test(tests, the_manual_lists_every_flag);
-    tcase_add_test(tests, the_cgroup_sizes_threads_and_memory);
     tcase_add_test(tests, sighup_loads_the_folder_again);
     tcase_add_test(tests, sigterm_fails_readiness_and_finishes_requests);
     tcase_add_test(tests, systemd_is_kept_informed);

@@ -33,6 +33,22 @@ START_TEST(a_flag_beats_the_environment_which_beats_the_file) {
 }
 END_TEST
 
+START_TEST(a_comment_is_no_part_of_a_value) {
+    const char *file = scratch_write(
+        "a.conf", text_of("data-dir = %s/a#b \t# note\nthreads = 3 ; note\nmaps = # none\n",
+                          scratch_folder()));
+    process p = daemon_start(ARGUMENTS("--config", file));
+    ck_assert_msg(strstr(process_log(&p), "3 threads"), "%s", process_log(&p));
+    daemon_stop(&p);
+    ck_assert_int_eq(access(text_of("%s/a#b", scratch_folder()), F_OK), 0);
+
+    scratch_write("a#b \t# note", "");
+    expect_exit(ARGUMENTS("--config", file), 2, "has that comment in its name");
+    expect_exit(ARGUMENTS("--config", scratch_write("b.conf", "data-dir = \"/x\" # note\n")), 2,
+                "leave out the quotes");
+}
+END_TEST
+
 START_TEST(bad_settings_name_their_source) {
     expect_exit(ARGUMENTS("--thread", "2"), 2, "'--thread' is not a flag");
     expect_exit(ARGUMENTS("--threads"), 2, "needs a value");
@@ -72,6 +88,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, help_version_and_the_shipped_config);
     tcase_add_test(tests, a_flag_beats_the_environment_which_beats_the_file);
+    tcase_add_test(tests, a_comment_is_no_part_of_a_value);
     tcase_add_test(tests, bad_settings_name_their_source);
     tcase_add_test(tests, a_unix_socket_is_taken_only_when_free);
 }
