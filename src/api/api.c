@@ -147,11 +147,11 @@ bool api_run(exchange *x, lane current) {
         refuse_for_room(x);
         return true;
     }
+    if (strcmp(r->content_type, MEDIA_JSON) == 0 && r->body.length &&
+        r->body.data[r->body.length - 1] != '\n')
+        buffer_append(&r->body, "\n", 1); /* for terminals */
     if (r->status == 204 || r->status == 304)
         r->content_type = NULL;
-    else if (strcmp(r->content_type, MEDIA_JSON) == 0 && r->body.length &&
-             r->body.data[r->body.length - 1] != '\n')
-        buffer_append(&r->body, "\n", 1); /* for terminals */
     finish(x);
     count_in_flight(x, r->body.capacity);
     return true;

@@ -21,6 +21,7 @@ const error_kind error_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_BODY_TOO_LARGE] = {413, "body_too_large"},
     [PROBLEM_TOO_MUCH_WORK] = {413, "too_much_work"},
     [PROBLEM_REPLY_TOO_LARGE] = {413, "reply_too_large"},
+    [PROBLEM_UNSUPPORTED_ENCODING] = {415, "unsupported_encoding"},
     [PROBLEM_UNREADABLE_MAP] = {422, "unreadable_map"},
     [PROBLEM_MAP_TOO_LARGE] = {422, "map_too_large"},
     [PROBLEM_DAMAGED_MAP] = {500, "damaged_map"},
@@ -44,11 +45,18 @@ const reply_member error_members[] = {
 };
 
 static const char *title_of(unsigned status) {
-    static const error_kind titles[] = {
-        {400, "Bad Request"},         {401, "Unauthorized"},        {403, "Forbidden"},
-        {404, "Not Found"},           {405, "Method Not Allowed"},  {409, "Conflict"},
-        {412, "Precondition Failed"}, {413, "Content Too Large"},   {422, "Unprocessable Content"},
-        {503, "Service Unavailable"}, {507, "Insufficient Storage"}};
+    static const error_kind titles[] = {{400, "Bad Request"},
+                                        {401, "Unauthorized"},
+                                        {403, "Forbidden"},
+                                        {404, "Not Found"},
+                                        {405, "Method Not Allowed"},
+                                        {409, "Conflict"},
+                                        {412, "Precondition Failed"},
+                                        {413, "Content Too Large"},
+                                        {415, "Unsupported Media Type"},
+                                        {422, "Unprocessable Content"},
+                                        {503, "Service Unavailable"},
+                                        {507, "Insufficient Storage"}};
     for (size_t i = 0; i < sizeof titles / sizeof *titles; i++)
         if (titles[i].status == status)
             return titles[i].code;

@@ -112,15 +112,10 @@ static bool gunzip_body(exchange *x) {
 }
 
 bool exchange_read_body(exchange *x) {
-    const char *encoding = x->request.content_encoding;
     buffer *body = &x->request.body;
-    if (!x->body_is_decoded && encoding && strcasecmp(encoding, "identity") != 0) {
-        if (strcasecmp(encoding, "gzip") != 0 && strcasecmp(encoding, "x-gzip") != 0)
-            return problem_set(&x->problem, PROBLEM_BAD_REQUEST,
-                               "Content-Encoding must be gzip or absent");
-        if (!exchange_on_lane(x, LANE_WORK) || !gunzip_body(x))
-            return false;
-    }
+    if (!x->body_is_decoded && x->request.is_gzipped &&
+        (!exchange_on_lane(x, LANE_WORK) || !gunzip_body(x)))
+        return false;
     x->body_is_decoded = true;
     if (body->failure == BUFFER_PAST_LIMIT)
         return problem_set(&x->problem, PROBLEM_BODY_TOO_LARGE,

@@ -43,8 +43,9 @@ typedef enum lane {
 typedef struct request {
     const char *method;
     char *target; /* path and query string as sent; taken apart in place */
-    const char *content_type, *content_encoding, *accept;
+    const char *content_type, *accept;
     const char *authorization, *host, *origin, *fetch_site, *fetch_mode;
+    bool is_gzipped;
     precondition condition;
     buffer body; /* api_admit sets its limit */
 } request;
@@ -112,7 +113,8 @@ bool exchange_pin(exchange *x, const char *name);
 bool exchange_pin_to_read(exchange *x);
 /* Writes the map of the path, from a worker; `x->pinned` becomes the result. */
 bool exchange_write(exchange *x, map_write *write);
-/* After a pin: whether If-None-Match names the map. If so the reply is 304 and is complete. */
+/* After a pin: whether If-None-Match names the map. If so the reply is 304 and needs no body.
+ * A body that is written all the same gives Content-Length, and is not sent. */
 bool exchange_not_modified(exchange *x);
 
 /* Undoes any Content-Encoding, and puts a NUL after the body. */

@@ -14,7 +14,7 @@
 
 /* The last also stands for any that is not listed. */
 static const unsigned statuses[] = {200, 201, 204, 304, 400, 401, 403, 404, 405,
-                                    409, 412, 413, 422, 503, 507, 499, 500};
+                                    409, 412, 413, 415, 422, 503, 507, 499, 500};
 static const double bounds[] = {25e-6, 100e-6, 250e-6, 1e-3, 2.5e-3, 5e-3,
                                 10e-3, 50e-3,  0.25,   1,    5,      30};
 

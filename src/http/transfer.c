@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "api/api.h"
+#include "http/head.h"
 #include "support/clock.h"
 #include "support/limits.h"
 #include "support/log.h"
@@ -34,16 +34,10 @@ typedef struct transfer {
     size_t dropped, text_room;
     double suspended_at;
     char *logged_path, logged_method[16];
+    char *joined_lists; /* see head_read */
     exchange exchange;
     char target[];
 } transfer;
-
-typedef struct head {
-    request request;
-    const char *content_length, *transfer_encoding, *expect;
-    const char *repeated; /* the name of a header that must not come twice, and did */
-    bool has_spaced_name;
-} head;
 
 static void log_request(const transfer *t, double seconds) {
     char peer[ADDRESS_TEXT_SIZE] = "-";
@@ -72,6 +66,7 @@ void transfer_release(loop *l, connection *c) {
         log_request(t, seconds);
     connection_restart(c, PHASE_IDLE, NULL, now);
     exchange_free(&t->exchange);
+    free(t->joined_lists);
     if (t->text_room == USUAL_TEXT_ROOM && l->spare_count < COUNT_OF(l->spares))
         l->spares[l->spare_count++] = t;
     else
@@ -89,6 +84,8 @@ void *transfer_begin(void *context, const char *target, struct MHD_Connection *l
     loop *l = context;
     connection *c =
         MHD_get_connection_info(link, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!c)
+        return NULL;
     transfer_release(l, c);
     if (!target || c->cut)
         return NULL;
@@ -127,71 +124,11 @@ void transfer_end(void *context, struct MHD_Connection *link, void **state,
     *state = NULL;
 }
 
-#define HEADER(name, member, may_repeat)                                                           \
-    { name, sizeof(name) - 1, offsetof(head, member), may_repeat }
-
-static const struct wanted_header {
-    const char *name;
-    size_t length, offset;
-    bool may_repeat;
-} wanted_headers[] = {
-    HEADER("Host", request.host, false),
-    HEADER("Accept", request.accept, true),
-    HEADER("Authorization", request.authorization, false),
-    HEADER("Content-Length", content_length, false),
-    HEADER("Content-Type", request.content_type, false),
-    HEADER("Content-Encoding", request.content_encoding, false),
-    HEADER("Transfer-Encoding", transfer_encoding, false),
-    HEADER("Expect", expect, true),
-    HEADER("If-Match", request.condition.if_match, false),
-    HEADER("If-None-Match", request.condition.if_none_match, false),
-    HEADER("Origin", request.origin, false),
-    HEADER("Sec-Fetch-Site", request.fetch_site, false),
-    HEADER("Sec-Fetch-Mode", request.fetch_mode, false),
-};
-
-static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   size_t length, const char *value, size_t value_length) {
-    (void)kind;
-    (void)value_length;
-    head *h = context;
-    h->has_spaced_name |= length && (name[length - 1] == ' ' || name[length - 1] == '\t');
-    for (size_t i = 0; i < COUNT_OF(wanted_headers); i++) {
-        const struct wanted_header *wanted = &wanted_headers[i];
-        if (length != wanted->length || strcasecmp(name, wanted->name) != 0)
-            continue;
-        const char **slot = (const char **)((char *)h + wanted->offset);
-        if (!*slot)
-            *slot = value;
-        else if (!wanted->may_repeat)
-            h->repeated = wanted->name;
-        break;
-    }
-    return MHD_YES;
-}
-
-/* The library lets these pass, though a proxy might read the body's end elsewhere. */
-static bool check_framing(const head *h, problem *p) {
-    if (h->has_spaced_name)
-        return problem_set(p, PROBLEM_BAD_REQUEST, "no space may stand before a header's colon");
-    if (h->repeated)
-        return problem_set(p, PROBLEM_BAD_REQUEST, "the %s header is given more than once",
-                           h->repeated);
-    if (h->transfer_encoding &&
-        (h->content_length || strcasecmp(h->transfer_encoding, "chunked") != 0))
-        return problem_set(p, PROBLEM_BAD_REQUEST,
-                           "send either Content-Length or Transfer-Encoding: chunked");
-    return true;
-}
-
 static enum MHD_Result send_reply(transfer *t) {
     const response *r = &t->exchange.response;
-    struct MHD_Response *reply =
-        MHD_create_response_from_buffer(r->body.length, r->body.data, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *reply = head_make_reply(r);
     if (!reply)
         return MHD_NO;
-    for (size_t i = 0; i < r->header_count; i++)
-        MHD_add_response_header(reply, r->headers[i].name, r->headers[i].value);
     connection *c = t->connection;
     if (c->phase == PHASE_WORKING)
         c->worked = clock_seconds() - t->suspended_at;
@@ -214,17 +151,15 @@ static bool check_room(transfer *t) {
 
 static enum MHD_Result receive_head(transfer *t, const char *method) {
     exchange *x = &t->exchange;
-    head h = {.request = x->request};
-    MHD_get_connection_values_n(t->link, MHD_HEADER_KIND, read_header, &h);
-    x->request = h.request;
     x->request.method = method;
     if (t->loop->site->config.access_log)
         snprintf(t->logged_method, sizeof t->logged_method, "%s", method);
-    uint64_t declared = h.content_length ? strtoull(h.content_length, NULL, 10) : 0;
-
-    bool readable = (check_framing(&h, &x->problem) && check_room(t)) || api_refuse(x);
-    t->stage = readable && api_admit(x, declared) ? STAGE_BODY : STAGE_ANSWERED;
-    if (t->stage == STAGE_ANSWERED && (!readable || h.expect || declared > MOST_DROPPED_DECLARED))
+    framing body;
+    bool readable =
+        (head_read(t->link, x, &body, &t->joined_lists) && check_room(t)) || api_refuse(x);
+    t->stage = readable && api_admit(x, body.declared) ? STAGE_BODY : STAGE_ANSWERED;
+    if (t->stage == STAGE_ANSWERED &&
+        (!readable || body.awaits_consent || body.declared > MOST_DROPPED_DECLARED))
         return send_reply(t);
     return MHD_YES;
 }

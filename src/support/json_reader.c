@@ -1,5 +1,6 @@
 #include "support/json_reader.h"
 
+#include <ctype.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +65,16 @@ static inline void count_punctuation(const char *text, size_t length, census *fo
     found->arrays += arrays;
 }
 
+/* cJSON reads either of these as the end of the string. */
+static const char *fault_of_escape(const char *escape) {
+    if (escape[1] != 'u')
+        return NULL;
+    for (int i = 2; i < 6; i++)
+        if (!isxdigit((unsigned char)escape[i]))
+            return "\\u must be followed by four hexadecimal digits";
+    return memcmp(escape + 2, "0000", 4) == 0 ? "a string cannot hold \\u0000" : NULL;
+}
+
 static bool take_census(const char *text, size_t length, census *found, problem *p) {
     const char *end = text + length, *at = memchr(text, '\0', length);
     if (at)
@@ -84,8 +95,9 @@ static bool take_census(const char *text, size_t length, census *found, problem 
             size_t step = *at & 0x80 ? utf8_character_length(at, (size_t)(end - at)) : 1;
             if (step == 0)
                 return refuse(p, text, at, "the text is not UTF-8");
-            if (*at == '\\' && strncmp(at, "\\u0000", 6) == 0)
-                return refuse(p, text, at, "a string cannot hold \\u0000");
+            const char *fault = *at == '\\' ? fault_of_escape(at) : NULL;
+            if (fault)
+                return refuse(p, text, at, fault);
             at += *at == '\\' && (at[1] == '"' || at[1] == '\\') ? 2 : step;
         }
         if (at == end)

@@ -77,6 +77,7 @@ static size_t receive_reply(client *c, bool has_body, size_t *head_size) {
     c->sent.length = 0;
     buffer_append(&c->sent, c->received.data, *head_size);
     c->head = buffer_text(&c->sent);
+    has_body &= atoi(c->head + strlen("HTTP/1.1 ")) != 304;
     size_t size = *head_size + (has_body ? (size_t)atol(client_header(c, "Content-Length")) : 0);
     while (c->received.length < size)
         if (!receive_more(c))

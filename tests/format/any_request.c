@@ -14,10 +14,11 @@ static const char MAP[] =
 
 /* Returns the body. The strings of `r` point into `text`, which is cut up for them. */
 static char *read_head(char *text, request *r) {
+    const char *encoding = NULL;
     const struct {
         const char *name, **value;
     } headers[] = {{"Content-Type: ", &r->content_type},
-                   {"Content-Encoding: ", &r->content_encoding},
+                   {"Content-Encoding: ", &encoding},
                    {"Accept: ", &r->accept},
                    {"If-Match: ", &r->condition.if_match},
                    {"If-None-Match: ", &r->condition.if_none_match}};
@@ -27,6 +28,7 @@ static char *read_head(char *text, request *r) {
         for (size_t i = 0; i < COUNT_OF(headers); i++)
             if (strncmp(line, headers[i].name, strlen(headers[i].name)) == 0)
                 *headers[i].value = line + strlen(headers[i].name);
+    r->is_gzipped = encoding != NULL;
     return r->target ? text : NULL;
 }
 

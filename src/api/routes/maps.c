@@ -38,8 +38,9 @@ static bool handle_list(exchange *x) {
 static bool handle_describe(exchange *x) {
     if (!exchange_pin_to_read(x))
         return false;
-    if (!exchange_not_modified(x))
-        write_map(&x->response.body, x->map_name, &x->pinned);
+    /* Clients poll this, and a 304 of known length keeps their connection (see http/head.c). */
+    exchange_not_modified(x);
+    write_map(&x->response.body, x->map_name, &x->pinned);
     return true;
 }
 
