@@ -1,5 +1,6 @@
 # Each tests/*/test_*.c is one Check program. It is linked with every other C file under tests/,
 # apart from the folders that build programs of their own. ONLY='a b' selects by parts of paths.
+# SAMPLE=1 shortens the long tests, as sanitizers do.
 
 TEST_NEEDS := check:check
 TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/cluster/% tests/portability/%,$(call sources,tests))
@@ -9,7 +10,7 @@ TEST_RUNS := $(patsubst %.c,run/%,$(call chosen,$(TEST_MAINS)))
 TEST_CFLAGS = -Itests $(DEPENDENCY_CFLAGS) $(shell $(PKG_CONFIG) --cflags check) -pthread
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs $(call modules,$(TEST_NEEDS))) $(LIBS)
 TEST_ARCHIVES := $(BUILD)/libtesting.a $(BUILD)/libservice.a $(BUILD)/libgridsweep.a
-TEST_ENV = TEST_DAEMON=$(BUILD)/gridsweepd TEST_MAPS=$(MAPS) TEST_SAMPLE=$(SANITIZE)
+TEST_ENV = TEST_DAEMON=$(BUILD)/gridsweepd TEST_MAPS=$(MAPS) TEST_SAMPLE=$(or $(SAMPLE),$(SANITIZE))
 
 .PHONY: test run-tests
 test:

@@ -26,7 +26,7 @@ grid bench_generated_grid(int32_t side, uint64_t seed);
 /* A random position in a tile that is open on the first layer. */
 gs_vec2 bench_open_position(rng *r, const grid *g);
 
-/* Prints a measured figure beside its target. */
+/* Prints a measured figure beside its target. A miss fails `make bench`. */
 void bench_at_least(const char *what, double measured, double target);
 void bench_at_most(const char *what, double measured, double target);
 

@@ -10,7 +10,7 @@ bench:
 	@$(PACKAGES) install bin/$(firstword $(CC)):build-essential $(NEEDS) $(TEST_NEEDS) $(BENCH_NEEDS)
 	@$(MAKE) $(PARALLEL) bench-programs
 	@echo "Maps: $(or $(MAPS),generated stand-ins; MAPS=dir uses real ones)"
-	@for program in $(BENCH_CHOSEN); do echo; $(TEST_ENV) $$program || exit 1; done
+	@$(TEST_ENV) bash tests/bench/run.sh $(BENCH_CHOSEN)
 
 bench-programs: $(BENCH_CHOSEN) $(if $(wildcard src/daemon/main.c),$(BUILD)/gridsweepd)
 

@@ -15,7 +15,7 @@ test-cluster: cluster-packages
 
 bench-cluster: cluster-packages
 	@$(MAKE) $(PARALLEL) $(BUILD)/gridsweepd $(CLUSTER)/bench_cluster
-	@$(WITH_POSTGRES) $(CLUSTER)/bench_cluster
+	@$(WITH_POSTGRES) bash tests/bench/run.sh $(CLUSTER)/bench_cluster
 
 $(CLUSTER)/test_cluster: $(CLUSTER)/test_cluster.o $(CLUSTER)/relay.o $(TEST_ARCHIVES)
 $(CLUSTER)/bench_cluster: $(call objects,tests/cluster/bench_cluster.c tests/bench/bench.c tests/bench/load.c) $(TEST_ARCHIVES)

@@ -19,7 +19,11 @@ void add_tests(TCase *tests);
 /* Under sanitizers, long tests take a seeded sample. */
 bool is_sampling(void);
 
-/* The path of a file in the folder of real maps, valid until the next call; NULL without MAPS. */
+/* For add_tests, to say why it leaves tests out. A suite with no test and no reason fails. */
+void skip_tests(const char *reason);
+
+/* The path of a file in the folder of real maps, valid until the next call. Without MAPS it is
+ * NULL, which in add_tests counts as a reason to skip. */
 const char *real_map_path(const char *relative);
 
 #endif
