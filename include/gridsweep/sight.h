@@ -62,7 +62,8 @@ GS_API gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_re
  *   - a wall, when that holds with `ignore_end`, or when a side of it that is not turned away from
  *     the viewer borders an open tile in view.
  * The filter's `ignore_end` is not read. Scratch memory comes from `allocator`: for the largest of
- * the viewers' bounds, half a byte a tile, and four more with heights. A failure sets no bit. */
+ * the viewers' bounds, half a byte a tile, and four more with heights. No failure but a stop sets a
+ * bit. */
 GS_API gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count,
                         const gs_filter *filter, const gs_allocator *allocator,
                         const gs_bitmap *seen);

@@ -202,6 +202,36 @@ START_TEST(seeded_large_maps) {
 }
 END_TEST
 
+/* Along walls that have a few gaps and bumps, over several pages, and down the lines of a
+ * checkerboard with a few flaws. */
+START_TEST(along_faces_and_through_joins) {
+    segment segments[96];
+    rng r = {(uint64_t)_i + 300};
+    const bool upright = _i & 1;
+    size_t clear = 0;
+    for (int round = 0; round < (is_sampling() ? 6 : 36); round++) {
+        const int32_t length = rng_chance(&r, 0.5) ? 192 : 150;
+        grid g = upright ? grid_new(3, length) : grid_new(length, 3);
+        g.def.outside_open = round / 3 % 2;
+        for (int32_t i = 0; i < 3 * length; i++) {
+            int32_t along = upright ? i / 3 : i % length, across = upright ? i % 3 : i / length;
+            bool is_wall = _i < 2 ? across == 1 : (along / (_i < 4 ? 64 : 1) + across) % 2;
+            g.tiles[i] = is_wall != rng_chance(&r, 0.01);
+        }
+        for (size_t i = 0; i < 96; i++) {
+            double across = rng_between(&r, 0, 3), a = rng_between(&r, -4, 2 * length + 4) / 2.0;
+            double b = i % 4 ? rng_between(&r, -4, 2 * length + 4) / 2.0 : a + 3;
+            double other = i % 4 ? across : 3 - across;
+            segments[i] = upright ? (segment){point_at(across, a), point_at(other, b)}
+                                  : (segment){point_at(a, across), point_at(b, other)};
+        }
+        clear += check_segments(&g, segments, 96, &(gs_filter){.corners = round % 3}, 3);
+        grid_free(&g);
+    }
+    ck_assert_uint_gt(clear, 10);
+}
+END_TEST
+
 /* The longest rays that the vector path takes, and the farthest points that any path does. */
 START_TEST(extreme_coordinates) {
     segment segments[64];
@@ -229,6 +259,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_small_map, 0, 9);
+    tcase_add_loop_test(tests, along_faces_and_through_joins, 0, 6);
     tcase_add_loop_test(tests, seeded_large_maps, 0, 24);
     tcase_add_loop_test(tests, extreme_coordinates, 0, 6);
 }

@@ -46,6 +46,8 @@ INLINE void hide_behind(const frame *f, gs_wedge wedge, int64_t rise, int32_t ro
             (rise <= 0 && horizon <= f->lowest_top * cliff_depth))
             return;
         gs_span span = gs_span_within(centres.all, 0, f->width - 1);
+        if (!gs_meter_add(f->field->meter, (uint64_t)(12 + 2 * (span.last - span.first))))
+            return;
         for (int32_t x = span.first; x <= span.last; x++) {
             int64_t top = f->field->tops[x * f->x_stride + y * f->y_stride];
             hide(f, x, y, top * cliff_depth < horizon,
@@ -95,9 +97,9 @@ void gs_field_hide_behind_cliffs(gs_field *field, int64_t z, int32_t lift) {
         return;
     const gs_point eye = copy.eye;
     const frame rows = {false, width, height, 1, width, eye, z, lift, lowest, &copy};
-    for (int32_t line = 1; line < height; line++)
+    for (int32_t line = 1; line < height && gs_meter_add(copy.meter, (uint64_t)width); line++)
         scan_grid_line(&rows, line);
     const frame columns = {true, height, width, width, 1, {eye.y, eye.x}, z, lift, lowest, &copy};
-    for (int32_t line = 1; line < width; line++)
+    for (int32_t line = 1; line < width && gs_meter_add(copy.meter, (uint64_t)height); line++)
         scan_grid_line(&columns, line);
 }

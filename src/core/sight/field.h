@@ -6,6 +6,8 @@
 #ifndef GS_CORE_FIELD_H
 #define GS_CORE_FIELD_H
 
+#include <gridsweep/meter.h>
+
 #include "core/fixed.h"
 
 #define GS_WORD_BITS 64
@@ -33,6 +35,7 @@ typedef struct gs_field {
     uint64_t *walls, *in_range, *seen, *unsure;
     int32_t *tops;       /* a row-major array, for heights */
     gs_wedge *wedges[2]; /* each has room for gs_wedge_capacity */
+    gs_meter *meter;     /* a pass that it stops returns early */
 } gs_field;
 
 /* Wedges are parted by shadows that are at least a tile wide. */

@@ -10,7 +10,9 @@
 #include "core/sweep/trace.h"
 
 enum {
-    PLANE_COUNT = 4
+    PLANE_COUNT = 4,
+    VIEWER_WORK = 200,
+    WORD_WORK = 20
 };
 
 typedef struct survey {
@@ -92,7 +94,9 @@ static gs_field empty_field(void *scratch, gs_rect window, gs_point at) {
 static void open_exceptions(survey *s, gs_rect rect) {
     gs_field *field = &s->field;
     rect = gs_rect_intersection(rect, field->window);
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+    for (int32_t y = rect.y; y < rect.y + rect.height &&
+                             gs_meter_add(field->meter, 4 * (uint64_t)gs_max(rect.width, 0));
+         y++) {
         for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
             int32_t column = x - field->window.x;
             uint64_t *walls = gs_field_word(field, field->walls, column, y - field->window.y);
@@ -204,7 +208,7 @@ static void settle(survey *s, bool walls) {
         field->seen[i] &= field->in_range[i];
         uint64_t left = field->unsure[i] & field->in_range[i] & ~field->seen[i] &
                         (walls ? field->walls[i] : ~field->walls[i]);
-        for (; left; left &= left - 1) {
+        for (; left && !gs_meter_has_stopped(field->meter); left &= left - 1) {
             int32_t x = i % field->words * GS_WORD_BITS + __builtin_ctzll(left);
             gs_tile tile = {field->window.x + x, field->window.y + i / field->words};
             field->seen[i] |= reaches_centre(s, filter, tile) ? gs_bit(x) : 0;
@@ -252,6 +256,9 @@ static void look_around(survey *s, const gs_viewer *viewer) {
     s->viewer = viewer;
     s->uses_heights = viewer_uses_heights(s->view.map, viewer);
     s->field = empty_field(s->scratch, window_of(viewer, s->bounds), viewer->at);
+    s->field.meter = s->to_open.meter;
+    if (!gs_meter_add(s->field.meter, VIEWER_WORK + WORD_WORK * plane_words(s->field.window)))
+        return;
     gs_view_set_ends(&s->view, viewer->at, viewer->at);
     load_walls(s);
     load_range(s);
@@ -311,12 +318,12 @@ gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, cons
     s.scratch = gs_allocate(allocator, size);
     if (!s.scratch)
         return GS_ERROR_MEMORY;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && gs_meter_add(s.to_open.meter, 20); i++) {
         if (gs_fov_bounds(map, &viewers[i], &s.bounds) != GS_OK || gs_rect_is_empty(s.bounds))
             continue;
         look_around(&s, &viewers[i]);
         gs_bitmap_add_seen(seen, &s.field);
     }
     gs_release(allocator, s.scratch, size);
-    return GS_OK;
+    return gs_view_has_stopped(&s.view) ? GS_ERROR_STOPPED : GS_OK;
 }

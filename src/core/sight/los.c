@@ -17,7 +17,7 @@ gs_verdict gs_los(const gs_map *map, gs_point from, gs_point to, const gs_filter
     if (!open_view(&view, map, from, to, filter, heights))
         return GS_INVALID;
     gs_sightline sight = gs_sightline_between(&view, from, to, heights);
-    return gs_sightline_trace(&sight, hit) ? GS_BLOCKED : GS_CLEAR;
+    return gs_verdict_of(&view, gs_sightline_trace(&sight, hit));
 }
 
 /* The tiles visited last. At most seven touch the events from a tile's first to its last. */
@@ -75,16 +75,17 @@ gs_verdict gs_los_all(const gs_map *map, gs_point from, gs_point to, const gs_fi
         return GS_INVALID;
     gs_sightline sight = gs_sightline_between(&view, from, to, heights);
     if (!gs_sightline_trace(&sight, NULL))
-        return GS_CLEAR;
+        return gs_verdict_of(&view, false);
 
     listing list = {.visit = visit, .context = context};
-    for (gs_event event = gs_sightline_onto_map(&sight); gs_event_is_on_map(&event, map);
+    for (gs_event event = gs_sightline_onto_map(&sight);
+         gs_event_is_on_map(&event, map) && gs_meter_add(view.filter->meter, GS_SIGHT_EVENT_WORK);
          event = gs_sightline_next(&sight, &event)) {
         gs_sight_contact contact = gs_sightline_contact(&sight, &event);
         if (!list_contact(&list, &sight, &contact) || gs_time_is_end(event.time))
             break;
     }
-    return GS_BLOCKED;
+    return gs_verdict_of(&view, true);
 }
 
 gs_status gs_los_rays(const gs_map *map, const gs_rays *rays, const gs_filter *filter,
@@ -97,7 +98,7 @@ gs_status gs_los_rays(const gs_map *map, const gs_rays *rays, const gs_filter *f
     if (status != GS_OK || !heights || !gs_map_has_heights(map) ||
         gs_view_init(&view, map, filter) != GS_OK)
         return status;
-    for (size_t i = 0; i < rays->count; i++) {
+    for (size_t i = 0; i < rays->count && gs_meter_add(view.filter->meter, GS_RAY_WORK); i++) {
         gs_point from, to;
         if ((verdicts[i] != GS_CLEAR && !hits) || gs_rays_get(map, rays, i, &from, &to) != GS_OK)
             continue;
@@ -106,5 +107,5 @@ gs_status gs_los_rays(const gs_map *map, const gs_rays *rays, const gs_filter *f
         if (!gs_sightline_clears_tops(&sight))
             verdicts[i] = gs_sightline_walk(&sight, hits ? &hits[i] : NULL);
     }
-    return GS_OK;
+    return gs_view_has_stopped(&view) ? GS_ERROR_STOPPED : GS_OK;
 }

@@ -6,6 +6,10 @@
  * number of runs and wedges, not of tiles. */
 #include "core/sight/field.h"
 
+enum {
+    WEDGE_WORK = 20
+};
+
 typedef struct strip {
     const uint64_t *walls;
     uint64_t *seen, *unsure;
@@ -114,7 +118,9 @@ static void cast_half(const gs_field *field, int32_t direction) {
     for (;;) {
         const gs_wedge *lit = field->wedges[y & 1], *end = row.passed;
         y += direction;
-        if (lit == end || y < 0 || y >= field->window.height)
+        if (lit == end || y < 0 || y >= field->window.height ||
+            !gs_meter_add(field->meter,
+                          (uint64_t)(WEDGE_WORK * (end - lit) + field->window.width / 2)))
             return;
         row = strip_at(field, y, direction, field->wedges[y & 1]);
         cross_row(&row, lit, end);

@@ -2,8 +2,6 @@
  * left. */
 #include "core/sight/walk.h"
 
-#include "core/sweep/trace.h"
-
 static int64_t lowest_height(const gs_sightline *sight) {
     return sight->dz < 0 ? sight->z + sight->dz : sight->z;
 }
@@ -21,7 +19,7 @@ bool gs_sightline_clears_tops(const gs_sightline *sight) {
         return true;
     for (gs_parts parts = gs_parts_of(box); gs_parts_next(&parts);) {
         const gs_height_page *page = gs_plane_page(&map->heights, parts.column, parts.row);
-        if (lowest < (page ? page->ceiling : 0))
+        if (lowest < (page ? page->ceiling : 0) || !gs_meter_add(sight->view->filter->meter, 4))
             return false;
     }
     return true;
@@ -106,6 +104,11 @@ __attribute__((always_inline)) static inline stop walk_on(walker *w, bool with_w
     }
 }
 
+static void count_tiles_walked(const walker *w, gs_tile first) {
+    int32_t tiles = 1 + abs(w->x.tile - first.x) + abs(w->y.tile - first.y);
+    gs_meter_add(w->sight->view->filter->meter, GS_TILE_WALK_WORK * (uint64_t)tiles);
+}
+
 static gs_event event_at_stop(const walker *w, stop reason) {
     const gs_line *line = &w->sight->line;
     return gs_line_at(line, reason == STOP_AT_END
@@ -124,6 +127,7 @@ static gs_event next_suspect(const gs_sightline *sight, const gs_event *event, b
         walker w = walker_after(sight, event->low, event->high);
         const gs_tile first = {w.x.tile, w.y.tile};
         stop reason = walk_on(&w, with_walls);
+        count_tiles_walked(&w, first);
         if (reason == STOP_AT_END || w.x.tile != first.x || w.y.tile != first.y)
             return event_at_stop(&w, reason);
     }
@@ -141,7 +145,8 @@ static void describe_first(const gs_sightline *sight, const gs_sight_contact *co
 
 static bool judge_from(const gs_sightline *sight, gs_event event, gs_hit *hit) {
     const gs_map *map = sight->view->map;
-    while (!map->def.outside_open || gs_event_is_on_map(&event, map)) {
+    while ((!map->def.outside_open || gs_event_is_on_map(&event, map)) &&
+           gs_meter_add(sight->view->filter->meter, GS_SIGHT_EVENT_WORK)) {
         gs_sight_contact contact = gs_sightline_contact(sight, &event);
         if (contact.solid && hit)
             describe_first(sight, &contact, hit);
@@ -164,6 +169,7 @@ bool gs_sightline_walk(const gs_sightline *sight, gs_hit *hit) {
     /* Most lines need no event judged at all. */
     walker w = walker_after(sight, start, start);
     stop reason = hit ? walk_on(&w, true) : walk_on(&w, false);
+    count_tiles_walked(&w, start);
     if (reason == STOP_AT_END && !gs_point_on_grid_line(sight->to))
         return false;
     if (reason == STOP_UNDER_TOP && !hit && !view->has_exceptions)

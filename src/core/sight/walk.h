@@ -3,8 +3,15 @@
 #define GS_CORE_WALK_H
 
 #include "core/sight/sightline.h"
+#include "core/sweep/trace.h"
 
-/* As gs_trace, by the rule of gs_los. */
+/* What the meter is told of a line with heights, beside its trace. */
+enum {
+    GS_TILE_WALK_WORK = 3,
+    GS_SIGHT_EVENT_WORK = 3 * GS_EVENT_WORK
+};
+
+/* As gs_trace, by the rule of gs_los. If the meter stops, it may answer false too soon. */
 bool gs_sightline_trace(const gs_sightline *sight, gs_hit *hit);
 
 /* True if the ceilings of the pages around the line show that only walls can block it. */

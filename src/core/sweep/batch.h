@@ -4,7 +4,7 @@
 
 #include <gridsweep/rays.h>
 
-#include "core/sweep/view.h"
+#include "core/sweep/trace.h"
 
 /* A kernel keeps a ray's index and eight flags in 32 bits. */
 #define GS_BATCH_MAX_RAYS (1 << 22)

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "core/sweep/batch.h"
-#include "core/sweep/trace.h"
 
 bool gs_simd_is_supported(gs_simd simd) {
 #ifdef __x86_64__
@@ -63,7 +62,10 @@ gs_status gs_rays_get(const gs_map *map, const gs_rays *rays, size_t index, gs_p
 
 void gs_batch_settle(gs_batch *batch, size_t index, const gs_tile *reached) {
     gs_point from, to;
+    if (gs_view_has_stopped(&batch->view))
+        return;
     if (!read_ray(batch->view.map, &batch->rays, index, &from, &to)) {
+        gs_meter_add(batch->view.filter->meter, GS_RAY_WORK);
         batch->verdicts[index] = GS_INVALID;
         return;
     }
@@ -85,7 +87,7 @@ static void run(gs_batch *batch, gs_simd simd) {
         break;
 #endif
     default:
-        for (size_t i = 0; i < batch->rays.count; i++)
+        for (size_t i = 0; i < batch->rays.count && !gs_view_has_stopped(&batch->view); i++)
             gs_batch_settle(batch, i, NULL);
     }
 }
@@ -109,6 +111,8 @@ gs_status gs_sweep_rays(const gs_map *map, const gs_rays *rays, const gs_filter 
         batch.verdicts = verdicts + first;
         batch.hits = hits ? hits + first : NULL;
         run(&batch, simd);
+        if (gs_view_has_stopped(&batch.view))
+            return GS_ERROR_STOPPED;
     }
     return GS_OK;
 }

@@ -251,8 +251,13 @@ KERNEL void run_kernel(gs_batch *batch) {
     size_t next = 0, whole = batch->rays.count / LANES * LANES;
     pool p = {0};
     while (next < whole || p.count) {
-        for (; next < whole && p.count + LANES <= POOL; next += LANES)
+        size_t in_flight = p.count;
+        for (; next < whole && p.count + LANES <= POOL && !gs_view_has_stopped(&batch->view);
+             next += LANES)
             admit(batch, &p, next);
+        if (!gs_meter_add(filter->meter,
+                          GS_RAY_WORK * (p.count - in_flight) + GS_JUMP_WORK * p.count))
+            return;
         read_entries(batch->view.layer, &p);
         if (plain)
             jump(&p, filter, true);

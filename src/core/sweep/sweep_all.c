@@ -1,5 +1,6 @@
 /* Every blocking tile on a segment: one step for each event within the map. */
 #include "core/sweep/contact.h"
+#include "core/sweep/trace.h"
 
 /* The quarters of `event` that lie in `tile`. */
 static gs_quarters quarters_in(const gs_event *event, gs_tile tile) {
@@ -46,7 +47,7 @@ gs_verdict gs_sweep_all(const gs_map *map, gs_point from, gs_point to, const gs_
     gs_line line = gs_line_between(from, to);
     gs_event event = gs_line_at(&line, gs_line_entry(&line, gs_map_bounds(map)));
     gs_contact previous = {0};
-    while (touches_map(map, &event)) {
+    while (touches_map(map, &event) && gs_meter_add(view.filter->meter, GS_EVENT_WORK)) {
         gs_contact contact = gs_contact_at(&view, &line, &event);
         if (!visit_contact(&view, &line, &contact, &previous, visit, context) ||
             gs_time_is_end(event.time))
@@ -54,5 +55,5 @@ gs_verdict gs_sweep_all(const gs_map *map, gs_point from, gs_point to, const gs_
         previous = contact;
         event = gs_line_next(&line, &event);
     }
-    return GS_BLOCKED;
+    return gs_verdict_of(&view, true);
 }

@@ -56,15 +56,61 @@ static inline int32_t open_side(const gs_view *view, int32_t x, int32_t y, int d
                   tiles_to_map(y, direction & GS_SKIP_UPWARD, def->height));
 }
 
-__attribute__((always_inline)) static inline bool
-walk(const gs_view *view, gs_point from, gs_point to, const gs_tile *resume, gs_hit *hit) {
+/* The 64 tiles of one page that are in line with `tile`: its column if `upright`, else its row. */
+static uint64_t word_through(const gs_view *view, gs_tile tile, bool upright) {
+    if (!gs_map_contains(view->map, upright ? tile.x : tile.x & ~GS_PAGE_MASK,
+                         upright ? tile.y & ~GS_PAGE_MASK : tile.y))
+        return view->map->def.outside_open ? 0 : UINT64_MAX;
+    const gs_layer_page *page = gs_layer_page_at(view->layer, tile.x, tile.y);
+    return upright ? page->columns[tile.x & GS_PAGE_MASK] : page->rows[tile.y & GS_PAGE_MASK];
+}
+
+/* For a line along the left side of `tile` if `upright`, else along its top, and not under strict:
+ * how many tiles from there on, within the page, are part of no seam or join on that line. */
+static int32_t length_of_face(const gs_view *view, gs_tile tile, bool upright, int32_t sign) {
+    const gs_tile across = {tile.x - upright, tile.y - !upright};
+    const int32_t at = (upright ? tile.y : tile.x) & GS_PAGE_MASK;
+    uint64_t partners = word_through(view, across, upright);
+    if (view->filter->corners == GS_CORNERS_GRAZE) {
+        const int32_t x = !upright * GS_PAGE_SIDE, y = upright * GS_PAGE_SIDE;
+        uint64_t before = word_through(view, (gs_tile){across.x - x, across.y - y}, upright);
+        uint64_t after = word_through(view, (gs_tile){across.x + x, across.y + y}, upright);
+        partners |= partners << 1 | before >> GS_PAGE_MASK | partners >> 1 | after << GS_PAGE_MASK;
+    }
+    uint64_t doubtful = word_through(view, tile, upright) & partners;
+    if (sign > 0)
+        return doubtful >> at ? __builtin_ctzll(doubtful >> at) : GS_PAGE_SIDE - at;
+    doubtful <<= GS_PAGE_MASK - at;
+    return doubtful ? __builtin_clzll(doubtful) : at + 1;
+}
+
+/* Whether a line that comes from an open tile may pass the corner of a wall. `opposite` is the tile
+ * on the line's other side. The tile after that vertex is the walk's next, and is judged then. */
+static inline bool passes_corner(const gs_view *view, gs_tile opposite) {
+    const gs_corners corners = view->filter->corners;
+    return corners == GS_CORNERS_SQUEEZE ||
+           (corners == GS_CORNERS_GRAZE && !gs_view_blocks(view, opposite.x, opposite.y));
+}
+
+/* The slow judgement of where the segment enters `tile`. If it is known to enter a wall there by
+ * a face, `upright` tells which. */
+static bool is_solid_at_entry(const gs_view *view, gs_line line, gs_tile tile, bool enters_face,
+                              bool upright, gs_hit *hit) {
+    if (enters_face && gs_contact_describe_face(view, &line, tile, upright, hit))
+        return true;
+    return gs_contact_test(view, &line, gs_line_entry(&line, (gs_rect){tile.x, tile.y, 1, 1}), hit);
+}
+
+__attribute__((always_inline)) static inline bool walk(const gs_view *view, gs_point from,
+                                                       gs_point to, const gs_tile *resume,
+                                                       gs_hit *hit, uint32_t *jumps) {
     axis x = axis_between(from.x, to.x), y = axis_between(from.y, to.y);
     const int direction = gs_skip_direction(x.sign < 0, y.sign < 0);
     /* All ones if v is x. Masks, as a branch on it would be mispredicted for every other ray. */
     const int32_t steep = -(y.length > x.length);
     const int64_t swap = (x.length ^ y.length) & steep, du = x.length ^ swap, dv = y.length ^ swap;
-    int64_t offset =
-        (((y.fraction * x.length - x.fraction * y.length) ^ steep) - steep) >> GS_FRACTION_BITS;
+    const int64_t fine_offset = ((y.fraction * x.length - x.fraction * y.length) ^ steep) - steep;
+    int64_t offset = fine_offset >> GS_FRACTION_BITS;
     if (resume) {
         int32_t across = abs(resume->x - x.tile), down = abs(resume->y - y.tile);
         offset += ((across * y.length - down * x.length) ^ steep) - steep;
@@ -73,26 +119,38 @@ walk(const gs_view *view, gs_point from, gs_point to, const gs_tile *resume, gs_
     }
 
     const bool strict = view->filter->corners == GS_CORNERS_STRICT;
-    const bool strict_on_line =
-        strict && dv == 0 && ((x.fraction & steep) | (y.fraction & ~steep)) == 0;
+    const bool on_line = dv == 0 && ((x.fraction & steep) | (y.fraction & ~steep)) == 0;
+    const bool strict_on_line = strict && on_line;
     bool suspect = !resume && gs_point_on_grid_line(from);
-    for (;;) {
+    for (;; ++*jumps) {
         int32_t side = open_side(view, x.tile, y.tile, direction);
         if (strict_on_line)
             side = gs_min(side, open_side(view, x.tile + steep, y.tile + ~steep, direction));
         if (side == 0 || suspect) {
+            const gs_tile tile = {x.tile, y.tile};
             /* With offset + dv at 0 the line may only touch the tile; otherwise it goes through. */
-            bool enters_wall = side == 0 && offset + dv != 0 && !view->has_exceptions;
+            const bool touches = offset + dv == 0;
+            if (side == 0 && touches && dv != 0 && !(fine_offset & GS_FRACTION_MASK)) {
+                const int32_t turn = steep | 1;
+                if (passes_corner(view,
+                                  (gs_tile){x.tile + turn * x.sign, y.tile - turn * y.sign})) {
+                    axis_advance(&x, 1 & ~steep);
+                    axis_advance(&y, 1 & steep);
+                    offset = 0;
+                    continue;
+                }
+            }
+            if (side == 0 && on_line && !strict)
+                side = length_of_face(view, tile, steep, steep ? y.sign : x.sign);
+            if (side == 0 && view->has_exceptions && !strict_on_line)
+                side = !gs_view_blocks(view, tile.x, tile.y);
+            const bool enters_wall = side == 0 && !touches;
             if (enters_wall && !hit)
                 return true;
-            /* A positive offset is on the near edge, a negative one on the top, and 0 the vertex.
-             */
-            gs_line line = gs_line_between(from, to);
-            gs_rect tile = {x.tile, y.tile, 1, 1};
-            if ((enters_wall && offset != 0 &&
-                 gs_contact_describe_face(view, &line, (gs_tile){x.tile, y.tile},
-                                          (offset > 0) != (steep != 0), hit)) ||
-                gs_contact_test(view, &line, gs_line_entry(&line, tile), hit))
+            /* A positive offset is on the near edge, a negative one on the top, 0 the vertex. */
+            if ((side == 0 || suspect) &&
+                is_solid_at_entry(view, gs_line_between(from, to), tile, enters_wall && offset != 0,
+                                  (offset > 0) != (steep != 0), hit))
                 return true;
             /* A tile that was only touched may form a join with one beside the next. */
             suspect = side == 0;
@@ -118,11 +176,17 @@ walk(const gs_view *view, gs_point from, gs_point to, const gs_tile *resume, gs_
 }
 
 bool gs_trace(const gs_view *view, gs_point from, gs_point to, gs_hit *hit) {
-    return walk(view, from, to, NULL, hit);
+    uint32_t jumps = 1;
+    bool blocked = walk(view, from, to, NULL, hit, &jumps);
+    gs_meter_add(view->filter->meter, GS_RAY_WORK + GS_JUMP_WORK * jumps);
+    return blocked;
 }
 
 bool gs_trace_from(const gs_view *view, gs_point from, gs_point to, gs_tile tile, gs_hit *hit) {
-    return walk(view, from, to, &tile, hit);
+    uint32_t jumps = 0;
+    bool blocked = walk(view, from, to, &tile, hit, &jumps);
+    gs_meter_add(view->filter->meter, GS_JUMP_WORK * (uint64_t)jumps);
+    return blocked;
 }
 
 gs_verdict gs_sweep(const gs_map *map, gs_point from, gs_point to, const gs_filter *filter,
@@ -132,5 +196,5 @@ gs_verdict gs_sweep(const gs_map *map, gs_point from, gs_point to, const gs_filt
         !gs_point_in_range(to))
         return GS_INVALID;
     gs_view_set_ends(&view, from, to);
-    return gs_trace(&view, from, to, hit) ? GS_BLOCKED : GS_CLEAR;
+    return gs_verdict_of(&view, gs_trace(&view, from, to, hit));
 }

@@ -4,10 +4,29 @@
 
 #include "core/sweep/view.h"
 
-/* Whether the segment is blocked; if so, `hit`, which may be NULL, receives the first contact. */
+/* What the meter is told of a point's sweep. Every processor path makes the same jumps. */
+enum {
+    GS_RAY_WORK = 8,
+    GS_JUMP_WORK = 5,
+    GS_EVENT_WORK = 40 /* for those who look at each event of a line */
+};
+
+/* Whether the segment is blocked; if so, `hit`, which may be NULL, receives the first contact.
+ * The work is counted, but one trace is short, so it answers truly even if the meter stops. */
 bool gs_trace(const gs_view *view, gs_point from, gs_point to, gs_hit *hit);
 
-/* As gs_trace, when the same walk has already reached `tile` and found nothing solid before it. */
+/* As gs_trace, when the same walk has already reached `tile` and found nothing solid before it.
+ * Only the work after that tile is counted. */
 bool gs_trace_from(const gs_view *view, gs_point from, gs_point to, gs_tile tile, gs_hit *hit);
+
+static inline bool gs_view_has_stopped(const gs_view *view) {
+    return gs_meter_has_stopped(view->filter->meter);
+}
+
+static inline gs_verdict gs_verdict_of(const gs_view *view, bool blocked) {
+    if (gs_view_has_stopped(view))
+        return GS_INVALID;
+    return blocked ? GS_BLOCKED : GS_CLEAR;
+}
 
 #endif
