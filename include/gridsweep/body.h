@@ -5,6 +5,7 @@
 #ifndef GRIDSWEEP_BODY_H
 #define GRIDSWEEP_BODY_H
 
+#include "edit.h"
 #include "sweep.h"
 
 #define GS_MAX_BODY 256  /* tiles across, on each axis */
@@ -38,6 +39,14 @@ GS_API gs_status gs_body_check(const gs_body *body);
 GS_API gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, gs_point to,
                                 const gs_filter *filter, gs_hit *hit);
 
+/* Sweeps from each of `count` points to the next; a single point is one leg of no length. If a leg
+ * is blocked, `leg` receives the index of the first and `hit` its contact, as gs_body_sweep gives
+ * it for that leg alone. Both may be NULL. `ignore_start` and `ignore_end` mean the first and last
+ * point. */
+GS_API gs_verdict gs_body_sweep_polyline(const gs_map *map, const gs_body *body,
+                                         const gs_point *points, size_t count,
+                                         const gs_filter *filter, size_t *leg, gs_hit *hit);
+
 /* As gs_sweep_all: visits, in order of `t`, every blocking tile of the map that the body overlaps
  * on its way. */
 GS_API gs_verdict gs_body_sweep_all(const gs_map *map, const gs_body *body, gs_point from,
@@ -51,6 +60,13 @@ typedef bool gs_tile_visitor(void *context, gs_tile tile);
  * tiles of the map that it overlaps, row by row; for a point, those that it touches. */
 GS_API gs_verdict gs_overlap(const gs_map *map, const gs_body *body, gs_point at,
                              const gs_filter *filter, gs_tile_visitor *visit, void *context);
+
+/* Counts the obstacles that block the filter's layer, are not ignored, and have a tile that
+ * gs_overlap would visit. If there are at most `capacity`, writes them in strcmp's order of their
+ * ids; otherwise ask again with more room. They are valid while the map is. */
+GS_API gs_status gs_overlap_obstacles(const gs_map *map, const gs_body *body, gs_point at,
+                                      const gs_filter *filter, const gs_obstacle **obstacles,
+                                      size_t capacity, size_t *count);
 
 typedef struct gs_spot {
     bool found;

@@ -25,9 +25,12 @@ typedef struct gs_motion {
 
 typedef struct gs_moved {
     gs_point position; /* a place where the body fits, unless `stuck` */
-    bool pushed_out;   /* it did not fit at the start, and set out from gs_nearest_free instead */
-    bool stuck;        /* there was no such place, so `position` is the start */
-    uint64_t work;     /* that of gs_nearest_free, or 0 */
+    /* It did not fit at the start, and set out from the nearest place at which it can leave the
+     * obstacles that it was in without crossing another wall, or failing that from gs_nearest_free.
+     */
+    bool pushed_out;
+    bool stuck;    /* there was no such place, so `position` is the start */
+    uint64_t work; /* that of the search for the place, as gs_spot counts it, or 0 */
     uint64_t reserved[2];
     size_t contact_count;
     gs_hit contacts[GS_MAX_CONTACTS]; /* `t` and `distance` run on over the whole move */
@@ -36,5 +39,30 @@ typedef struct gs_moved {
 /* GS_ERROR_SIZE for a negative or infinite `skin`, or a negative `max_distance`. */
 GS_API gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motion,
                          const gs_filter *filter, gs_moved *moved);
+
+/* Many moves that share a response, a skin and a filter. Each array has `count` entries. */
+typedef struct gs_motions {
+    size_t count;
+    const gs_point *from, *to;
+    const gs_body *bodies;       /* NULL for points */
+    bool shares_body;            /* `bodies` has just one entry, for all */
+    const double *max_distances; /* NULL for no limits */
+    gs_response response;
+    double skin;
+    const void *extension; /* NULL */
+} gs_motions;
+
+/* What gs_moved has, without the contacts themselves. */
+typedef struct gs_move_end {
+    gs_point position;
+    uint8_t contact_count;
+    bool pushed_out, stuck;
+    uint8_t reserved;
+} gs_move_end;
+
+/* Writes for each move what gs_move answers. If one is refused, `*failed`, if given, is its index;
+ * it is `count` for any other error. */
+GS_API gs_status gs_moves(const gs_map *map, const gs_motions *motions, const gs_filter *filter,
+                          gs_move_end *ends, size_t *failed);
 
 #endif

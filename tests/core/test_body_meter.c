@@ -99,7 +99,42 @@ START_TEST(stops_wherever_the_meter_runs_out) {
 }
 END_TEST
 
+/* Between four pillars a circle of radius 2.12132 just fits. */
+START_TEST(a_circle_that_all_but_fits_costs_little_and_one_that_just_does_is_found) {
+    const gs_map *map = pillars();
+    gs_meter meter = {.ask_at = (uint64_t)4000 * (SIDE / 4) * (SIDE / 4)};
+    gs_spot spot;
+    ck_assert_int_eq(gs_nearest_free(map, &(gs_body)CIRCLE(2.1214), point_at(100, 100), INFINITY,
+                                     &(gs_filter){.meter = &meter}, &spot),
+                     GS_OK);
+    ck_assert(!spot.found);
+    gs_map_release(map);
+
+    /* The one hole that is large enough lies far off, behind many that are too small. */
+    rng r = {14};
+    for (int round = 0; round < 8; round++) {
+        grid g = grid_new(41, 41);
+        gs_tile hole = {4 * rng_between(&r, 5, 9), 4 * rng_between(&r, 5, 9)};
+        for (int32_t y = 0; y < 41; y += 4)
+            for (int32_t x = 0; x < 41; x += 4)
+                grid_fill(
+                    &g,
+                    (gs_rect){x, y, x == hole.x || x == 40 ? 1 : 2, y == hole.y || y == 40 ? 1 : 2},
+                    1);
+        map = grid_to_map(&g);
+        gs_nearest_free(map, &(gs_body)CIRCLE(1.5 * M_SQRT2), awkward_point(&r, &g, 0), INFINITY,
+                        NULL, &spot);
+        ck_assert(spot.found);
+        ck_assert_double_eq_tol(gs_map_world(map, spot.point).x, hole.x + 2.5, 1e-4);
+        ck_assert_double_eq_tol(gs_map_world(map, spot.point).y, hole.y + 2.5, 1e-4);
+        gs_map_release(map);
+        grid_free(&g);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_circle_that_all_but_fits_costs_little_and_one_that_just_does_is_found);
     tcase_add_loop_test(tests, stops_wherever_the_meter_runs_out, 0,
                         sizeof queries / sizeof *queries);
 }

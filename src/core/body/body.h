@@ -2,7 +2,7 @@
 #ifndef GS_CORE_BODY_H
 #define GS_CORE_BODY_H
 
-#include <gridsweep/body.h>
+#include <gridsweep/move.h>
 
 #include <stdlib.h>
 
@@ -51,17 +51,21 @@ static inline gs_status gs_body_status(const gs_body *body) {
     return fits ? GS_OK : GS_ERROR_SIZE;
 }
 
-/* Checks the arguments of a query. `body` and `filter` may be NULL. */
-static inline gs_status gs_mover_init(gs_mover *mover, const gs_map *map, const gs_body *body,
-                                      gs_point from, gs_point to, const gs_filter *filter) {
-    gs_status status = gs_view_init(&mover->view, map, filter);
-    if (status != GS_OK)
-        return status;
+/* Gives a mover that has a view its body, which may be NULL, and its ends, and checks them. */
+static inline gs_status gs_mover_set(gs_mover *mover, const gs_body *body, gs_point from,
+                                     gs_point to) {
     if (!gs_point_in_range(from) || !gs_point_in_range(to))
         return GS_ERROR_COORDINATE;
     gs_view_set_ends(&mover->view, from, to);
     mover->body = body ? *body : (gs_body){0};
     return gs_body_status(&mover->body);
+}
+
+/* Checks the arguments of a query. `body` and `filter` may be NULL. */
+static inline gs_status gs_mover_init(gs_mover *mover, const gs_map *map, const gs_body *body,
+                                      gs_point from, gs_point to, const gs_filter *filter) {
+    gs_status status = gs_view_init(&mover->view, map, filter);
+    return status == GS_OK ? gs_mover_set(mover, body, from, to) : status;
 }
 
 static inline int64_t gs_min64(int64_t a, int64_t b) {
@@ -119,7 +123,17 @@ static inline bool gs_mover_fits(const gs_mover *mover, gs_point at) {
                                                : !gs_mover_overlaps(mover, at, &tile);
 }
 
+/* gs_move, on checked arguments. */
+void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved);
+
 /* gs_nearest_free, on checked arguments. */
 gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range);
+
+/* Where a mover that does not fit at `at` goes: see gs_moved.pushed_out. */
+gs_spot gs_mover_push_out(const gs_mover *mover, gs_point at);
+
+/* As gs_overlap_obstacles, whether or not the mover fits; returns the count. */
+size_t gs_mover_obstacles(const gs_mover *mover, gs_point at, const gs_obstacle **obstacles,
+                          size_t capacity);
 
 #endif

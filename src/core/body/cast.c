@@ -1,7 +1,6 @@
 #include "core/body/cast.h"
 
 #include "core/body/swath.h"
-#include "core/sweep/trace.h"
 
 enum {
     FEW_ROWS = 4,
@@ -153,4 +152,26 @@ gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, 
     if (mover.body.shape == GS_SHAPE_POINT)
         return gs_mover_verdict(&mover, gs_trace(&mover.view, from, to, hit));
     return gs_mover_verdict(&mover, gs_cast(&mover, from, to, hit));
+}
+
+gs_verdict gs_body_sweep_polyline(const gs_map *map, const gs_body *body, const gs_point *points,
+                                  size_t count, const gs_filter *filter, size_t *leg, gs_hit *hit) {
+    gs_mover mover;
+    if (!points || !count ||
+        gs_mover_init(&mover, map, body, points[0], points[count - 1], filter) != GS_OK)
+        return GS_INVALID;
+    for (size_t i = 0; i < count; i++)
+        if (!gs_point_in_range(points[i]) || !gs_mover_spend(&mover, 1))
+            return GS_INVALID;
+    size_t leg_count = count > 1 ? count - 1 : 1;
+    for (size_t i = 0; i < leg_count && gs_mover_spend(&mover, WORK_OF_A_CAST); i++) {
+        gs_point from = points[i], to = points[count > 1 ? i + 1 : 0];
+        if (mover.body.shape == GS_SHAPE_POINT ? gs_trace(&mover.view, from, to, hit)
+                                               : gs_cast(&mover, from, to, hit)) {
+            if (leg)
+                *leg = i;
+            return gs_mover_verdict(&mover, true);
+        }
+    }
+    return gs_mover_verdict(&mover, false);
 }

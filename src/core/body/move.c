@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct journey {
-    gs_mover mover;
+    const gs_mover *mover;
     gs_point start, goal;
     double skin;
     gs_point at, target; /* the leg to come */
@@ -35,7 +35,7 @@ static double dot(gs_vec2 a, gs_vec2 b) {
 
 /* In world units. */
 static gs_vec2 between(const journey *j, gs_point from, gs_point to) {
-    gs_vec2 step = j->mover.view.map->step;
+    gs_vec2 step = j->mover->view.map->step;
     return (gs_vec2){((double)to.x - from.x) * step.x, ((double)to.y - from.y) * step.y};
 }
 
@@ -44,7 +44,7 @@ static int32_t add_steps(int32_t at, double steps) {
 }
 
 static gs_point shifted(const journey *j, gs_point at, gs_vec2 direction, double length) {
-    gs_vec2 step = j->mover.view.map->step;
+    gs_vec2 step = j->mover->view.map->step;
     return (gs_point){add_steps(at.x, rint(direction.x * length / step.x)),
                       add_steps(at.y, rint(direction.y * length / step.y))};
 }
@@ -81,7 +81,7 @@ static gs_point rest_before(const journey *j, const gs_impact *impact) {
     gs_line line = gs_line_between(j->at, j->target);
     if (share * (double)gs_max64(llabs(line.dx), llabs(line.dy)) < 1)
         return impact->rest;
-    return gs_cast_rest(&j->mover, &line, fmax(impact->hit.t - share, 0));
+    return gs_cast_rest(j->mover, &line, fmax(impact->hit.t - share, 0));
 }
 
 static int32_t not_past(int32_t wanted, int32_t from, int32_t limit) {
@@ -99,7 +99,7 @@ static gs_point slid_target(const journey *j, const gs_impact *impact, gs_point 
     if (!impact->is_round)
         return (gs_point){impact->bars_x ? at.x : not_past(j->target.x, at.x, goal.x),
                           impact->bars_y ? at.y : not_past(j->target.y, at.y, goal.y)};
-    gs_vec2 step = j->mover.view.map->step, normal = impact->hit.normal;
+    gs_vec2 step = j->mover->view.map->step, normal = impact->hit.normal;
     gs_vec2 tangent = {-normal.y, normal.x};
     double useful = dot(between(j, at, goal), tangent);
     double length =
@@ -122,7 +122,7 @@ static gs_point bounced_target(const journey *j, const gs_impact *impact) {
 
 /* Sweeps the coming leg. If it is clear, goes to its end and returns false. */
 static bool meets_wall(journey *j, gs_impact *impact) {
-    if (!gs_point_equals(j->at, j->target) && gs_impact_find(&j->mover, j->at, j->target, impact))
+    if (!gs_point_equals(j->at, j->target) && gs_impact_find(j->mover, j->at, j->target, impact))
         return true;
     j->at = j->target;
     return false;
@@ -201,9 +201,9 @@ static void set_out(journey *j, gs_point start, gs_point to, double max_distance
     j->target = j->goal = to;
 }
 
-/* Starts again from the nearest free place; false if there is none. */
+/* Starts again from a free place; false if there is none. */
 static bool push_out(journey *j, const gs_motion *motion) {
-    gs_spot spot = gs_mover_nearest_free(&j->mover, motion->from, INFINITY);
+    gs_spot spot = gs_mover_push_out(j->mover, motion->from);
     j->moved->work = spot.work;
     j->moved->pushed_out = spot.found;
     j->moved->stuck = !spot.found;
@@ -216,7 +216,7 @@ static bool push_out(journey *j, const gs_motion *motion) {
 static void travel(journey *j, const gs_motion *motion) {
     gs_impact impact;
     set_out(j, motion->from, motion->to, motion->max_distance);
-    if (!gs_impact_find(&j->mover, j->at, j->target, &impact)) {
+    if (!gs_impact_find(j->mover, j->at, j->target, &impact)) {
         j->at = j->target;
         return;
     }
@@ -232,22 +232,81 @@ static void travel(journey *j, const gs_motion *motion) {
         stop_or_bounce(j, &impact, motion->response == GS_RESPONSE_BOUNCE);
 }
 
-gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motion,
-                  const gs_filter *filter, gs_moved *moved) {
-    if (!motion || !moved || (unsigned)motion->response > GS_RESPONSE_BOUNCE)
-        return GS_ERROR_ARGUMENT;
-    if (!(motion->skin >= 0 && isfinite(motion->skin) && motion->max_distance >= 0))
-        return GS_ERROR_SIZE;
+void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved) {
     journey j;
-    gs_status status = gs_mover_init(&j.mover, map, body, motion->from, motion->to, filter);
-    if (status != GS_OK)
-        return status;
+    j.mover = mover;
     j.skin = motion->skin;
     j.t = j.distance = 0;
     j.moved = moved;
     memset(moved, 0, offsetof(gs_moved, contacts));
     travel(&j, motion);
     moved->position = j.at;
-    gs_mover_spend(&j.mover, WORK_OF_A_MOVE + (uint64_t)moved->contact_count * WORK_OF_A_CONTACT);
-    return gs_mover_status(&j.mover);
+    gs_mover_spend(mover, WORK_OF_A_MOVE + (uint64_t)moved->contact_count * WORK_OF_A_CONTACT);
+}
+
+static gs_status check_manner(gs_response response, double skin) {
+    if ((unsigned)response > GS_RESPONSE_BOUNCE)
+        return GS_ERROR_ARGUMENT;
+    return skin >= 0 && isfinite(skin) ? GS_OK : GS_ERROR_SIZE;
+}
+
+gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motion,
+                  const gs_filter *filter, gs_moved *moved) {
+    gs_status status =
+        motion && moved ? check_manner(motion->response, motion->skin) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    if (!(motion->max_distance >= 0))
+        return GS_ERROR_SIZE;
+    gs_mover mover;
+    status = gs_mover_init(&mover, map, body, motion->from, motion->to, filter);
+    if (status != GS_OK)
+        return status;
+    gs_mover_move(&mover, motion, moved);
+    return gs_mover_status(&mover);
+}
+
+/* Makes move `index` with a mover that has only its view so far. */
+static gs_status move_one(gs_mover *mover, const gs_motions *motions, size_t index,
+                          gs_move_end *end) {
+    gs_motion motion = {.from = motions->from[index],
+                        .to = motions->to[index],
+                        .response = motions->response,
+                        .skin = motions->skin,
+                        .max_distance = motions->max_distances ? motions->max_distances[index] : 0};
+    if (!(motion.max_distance >= 0))
+        return GS_ERROR_SIZE;
+    const gs_body *body =
+        motions->bodies ? &motions->bodies[motions->shares_body ? 0 : index] : NULL;
+    gs_status status = gs_mover_set(mover, body, motion.from, motion.to);
+    if (status != GS_OK)
+        return status;
+    gs_moved moved;
+    gs_mover_move(mover, &motion, &moved);
+    *end = (gs_move_end){moved.position, (uint8_t)moved.contact_count, moved.pushed_out,
+                         moved.stuck, 0};
+    return GS_OK;
+}
+
+gs_status gs_moves(const gs_map *map, const gs_motions *motions, const gs_filter *filter,
+                   gs_move_end *ends, size_t *failed) {
+    if (failed)
+        *failed = motions ? motions->count : 0;
+    if (!motions || (motions->count && (!motions->from || !motions->to || !ends)))
+        return GS_ERROR_ARGUMENT;
+    gs_mover mover;
+    gs_status status = check_manner(motions->response, motions->skin);
+    if (status == GS_OK)
+        status = gs_view_init(&mover.view, map, filter);
+    if (status != GS_OK)
+        return status;
+    for (size_t i = 0; i < motions->count && !gs_mover_has_stopped(&mover); i++) {
+        status = move_one(&mover, motions, i, &ends[i]);
+        if (status != GS_OK) {
+            if (failed)
+                *failed = i;
+            return status;
+        }
+    }
+    return gs_mover_status(&mover);
 }

@@ -3,23 +3,16 @@
  * Only a rectangle's nearest point is tried. If the body does not fit there, the tile in its way
  * rules out a whole area, and the rectangle is cut in two, if possible along that area's
  * edge. So a gap that the body fills exactly is found like any other. */
-#include "core/body/body.h"
+#include "core/body/area.h"
 #include "core/body/strip.h"
 
 enum {
     MAX_EDGE_DEPTH = 32,
+    RADII_TO_COVER = 3, /* the side of the largest area that a few discs are likely to cover */
+    WORK_BEFORE_COVERING = 200,
     WORK_OF_A_WORD = 4,
     WORK_OF_A_TRY = 50
 };
-
-/* Snapped coordinates, both ends included. */
-typedef struct span {
-    int64_t low, high;
-} span;
-
-typedef struct area {
-    span x, y;
-} area;
 
 typedef struct search {
     const gs_mover *mover;
@@ -30,11 +23,6 @@ typedef struct search {
 
 static double squared_distance(const search *s, double x, double y) {
     return gs_offset_squared(s->mover->view.map, x - s->at.x, y - s->at.y);
-}
-
-static gs_point nearest_in(area a, gs_point at) {
-    return (gs_point){(int32_t)gs_clamp64(at.x, a.x.low, a.x.high),
-                      (int32_t)gs_clamp64(at.y, a.y.low, a.y.high)};
 }
 
 static bool improves(const search *s, gs_point point, double squared) {
@@ -49,14 +37,8 @@ static void accept(search *s, gs_point point, double squared) {
     s->spot.point = point;
 }
 
-/* The tiles from `low` to `high`, and `x` and `y` steps more on each side. */
-static area grown(gs_tile low, gs_tile high, int64_t x, int64_t y) {
-    return (area){{gs_tile_start(low.x) - x, gs_tile_start(high.x + 1) + x},
-                  {gs_tile_start(low.y) - y, gs_tile_start(high.y + 1) + y}};
-}
-
 /* Whether the tiles round every point of `a` all block, which passes quickly over solid rock. */
-static bool is_buried(search *s, area a) {
+static bool is_buried(search *s, gs_area a) {
     const gs_view *view = &s->mover->view;
     gs_strip row = {false, gs_tile_of(a.y.low - 1), gs_tile_of(a.x.low - 1), gs_tile_of(a.x.high)};
     for (; !view->has_exceptions && row.slice <= gs_tile_of(a.y.high); row.slice++) {
@@ -72,22 +54,22 @@ static bool is_buried(search *s, area a) {
 
 /* What keeps the body from a point. */
 typedef struct obstruction {
-    area blocked; /* holds the point, and no place where the body fits */
+    gs_area blocked; /* holds the point, and no place where the body fits */
     bool is_round;
     gs_point corner; /* if round: the wall's corner that a circle overlaps */
 } obstruction;
 
-static area around_solid_point(const gs_view *view, gs_point point) {
+static gs_area around_solid_point(const gs_view *view, gs_point point) {
     gs_tile low = gs_tile_holding((gs_point){point.x - 1, point.y - 1});
     gs_tile high = gs_tile_holding(point);
     if (gs_view_quarters(view, low, high) == GS_ALL_QUARTERS)
-        return grown(low, high, -1, -1);
+        return gs_area_of_tiles(low, high, -1, -1);
     /* On a wall's border: a vertex, or a stretch of one face. */
-    area border = grown(low, high, -1, -1);
+    gs_area border = gs_area_of_tiles(low, high, -1, -1);
     if (low.x != high.x)
-        border.x = (span){point.x, point.x};
+        border.x = (gs_interval){point.x, point.x};
     if (low.y != high.y)
-        border.y = (span){point.y, point.y};
+        border.y = (gs_interval){point.y, point.y};
     return border;
 }
 
@@ -96,12 +78,13 @@ static obstruction of_circle(const gs_body *body, gs_point point, gs_tile tile) 
     /* Half the sides of a box that lies within the circle. */
     int64_t x = body->half_width * 7 / 10, y = body->half_height * 7 / 10;
     if (gap_x <= x && gap_y <= y)
-        return (obstruction){.blocked = grown(tile, tile, x, y)};
+        return (obstruction){.blocked = gs_area_of_tiles(tile, tile, x, y)};
     if (!gap_x || !gap_y)
-        return (obstruction){.blocked = grown(tile, tile, gap_x ? body->half_width - 1 : 0,
-                                              gap_y ? body->half_height - 1 : 0)};
-    gs_point corner = nearest_in(grown(tile, tile, 0, 0), point);
-    return (obstruction){grown(tile, tile, gap_x, gap_y), true, corner};
+        return (obstruction){.blocked =
+                                 gs_area_of_tiles(tile, tile, gap_x ? body->half_width - 1 : 0,
+                                                  gap_y ? body->half_height - 1 : 0)};
+    gs_point corner = gs_area_nearest(gs_area_of_tiles(tile, tile, 0, 0), point);
+    return (obstruction){gs_area_of_tiles(tile, tile, gap_x, gap_y), true, corner};
 }
 
 static bool is_obstructed(search *s, gs_point point, obstruction *found) {
@@ -117,20 +100,20 @@ static bool is_obstructed(search *s, gs_point point, obstruction *found) {
     if (body->shape == GS_SHAPE_CIRCLE)
         *found = of_circle(body, point, tile);
     else
-        *found = (obstruction){.blocked =
-                                   grown(tile, tile, body->half_width - 1, body->half_height - 1)};
+        *found = (obstruction){
+            .blocked = gs_area_of_tiles(tile, tile, body->half_width - 1, body->half_height - 1)};
     return true;
 }
 
-static bool covers(span outer, span inner) {
+static bool covers(gs_interval outer, gs_interval inner) {
     return outer.low <= inner.low && outer.high >= inner.high;
 }
 
-static int64_t furthest(span whole, int32_t from) {
+static int64_t furthest(gs_interval whole, int32_t from) {
     return gs_max64(from - whole.low, whole.high - from);
 }
 
-static bool is_ruled_out(const search *s, area a, const obstruction *found) {
+static bool is_ruled_out(const search *s, gs_area a, const obstruction *found) {
     if (covers(found->blocked.x, a.x) && covers(found->blocked.y, a.y))
         return true;
     return found->is_round && gs_circle_excess(&s->mover->body, furthest(a.x, found->corner.x),
@@ -139,7 +122,7 @@ static bool is_ruled_out(const search *s, area a, const obstruction *found) {
 
 /* The nearest point of an area at which a circle just touches a corner. */
 typedef struct rim {
-    area within;
+    gs_area within;
     gs_point corner;
     gs_vec2 offset;
     double squared;
@@ -158,7 +141,7 @@ static void try_rim(const search *s, rim *r, double x, double y) {
 }
 
 /* That point is straight out from the corner, or else where the rim crosses the area's border. */
-static rim nearest_on_rim(const search *s, area a, gs_point corner) {
+static rim nearest_on_rim(const search *s, gs_area a, gs_point corner) {
     rim r = {a, corner, {0, 0}, INFINITY};
     double width = s->mover->body.half_width, height = s->mover->body.half_height;
     gs_vec2 out = {((double)s->at.x - corner.x) / width, ((double)s->at.y - corner.y) / height};
@@ -179,7 +162,7 @@ static rim nearest_on_rim(const search *s, area a, gs_point corner) {
 
 /* Settles an area on an arc if it can, which saves following the arc step by step. The bound
  * becomes that of the exact point, so that the snapped points beside it do not compete. */
-static bool settle_on_rim(search *s, area a, gs_point corner) {
+static bool settle_on_rim(search *s, gs_area a, gs_point corner) {
     rim r = nearest_on_rim(s, a, corner);
     if (r.squared >= s->bound * (1 - 1e-9))
         return true;
@@ -194,13 +177,13 @@ static bool settle_on_rim(search *s, area a, gs_point corner) {
     return true;
 }
 
-static bool covers_an_end(span cut, span whole) {
+static bool covers_an_end(gs_interval cut, gs_interval whole) {
     return cut.low <= whole.low || cut.high >= whole.high;
 }
 
 /* Takes off and returns the end of `whole` that `cut` covers. */
-static span take_end(span *whole, span cut) {
-    span end = {gs_max64(whole->low, cut.low), gs_min64(whole->high, cut.high)};
+static gs_interval take_end(gs_interval *whole, gs_interval cut) {
+    gs_interval end = {gs_max64(whole->low, cut.low), gs_min64(whole->high, cut.high)};
     if (cut.low <= whole->low)
         whole->low = cut.high + 1;
     else
@@ -209,32 +192,40 @@ static span take_end(span *whole, span cut) {
 }
 
 /* Takes off and returns the half that is nearer to `at`. */
-static span take_half(span *whole, int32_t at) {
+static gs_interval take_half(gs_interval *whole, int32_t at) {
     int64_t middle = whole->low + (whole->high - whole->low) / 2;
-    return take_end(whole,
-                    at <= middle ? (span){whole->low, middle} : (span){middle + 1, whole->high});
+    return take_end(whole, at <= middle ? (gs_interval){whole->low, middle}
+                                        : (gs_interval){middle + 1, whole->high});
 }
 
 /* Takes off and returns a part of `a`, on the side of the obstruction. Following an arc by its edge
  * would advance one step at a time, and halving bounds the depth. */
-static area take_part(const search *s, area *a, const obstruction *found, int depth) {
-    area part = *a, blocked = found->blocked;
+static gs_area take_part(const search *s, gs_area *a, const obstruction *found, int depth) {
+    gs_area part = *a, blocked = found->blocked;
     bool by_edge = !found->is_round && depth < MAX_EDGE_DEPTH;
     bool on_x = a->x.high - a->x.low >= a->y.high - a->y.low;
     if (!found->is_round && (covers(blocked.x, a->x) || covers(blocked.y, a->y))) {
         on_x = covers(blocked.y, a->y);
         by_edge = true;
     }
-    span *whole = on_x ? &a->x : &a->y, cut = on_x ? blocked.x : blocked.y;
+    gs_interval *whole = on_x ? &a->x : &a->y, cut = on_x ? blocked.x : blocked.y;
     *(on_x ? &part.x : &part.y) = by_edge && covers_an_end(cut, *whole)
                                       ? take_end(whole, cut)
                                       : take_half(whole, on_x ? s->at.x : s->at.y);
     return part;
 }
 
-static void explore(search *s, area a, int depth) {
+/* Most searches end at once, and are spared the attempt. */
+static bool is_covered(const search *s, gs_area a, const obstruction *found) {
+    return found->is_round && s->spot.work > WORK_BEFORE_COVERING &&
+           a.x.high - a.x.low <= RADII_TO_COVER * (int64_t)s->mover->body.half_width &&
+           a.y.high - a.y.low <= RADII_TO_COVER * (int64_t)s->mover->body.half_height &&
+           gs_area_is_covered(s->mover, a, found->corner);
+}
+
+static void explore(search *s, gs_area a, int depth) {
     while (a.x.low <= a.x.high && a.y.low <= a.y.high) {
-        gs_point point = nearest_in(a, s->at);
+        gs_point point = gs_area_nearest(a, s->at);
         double squared = squared_distance(s, point.x, point.y);
         obstruction found;
         if (!improves(s, point, squared) || !gs_mover_spend(s->mover, WORK_OF_A_TRY))
@@ -243,26 +234,38 @@ static void explore(search *s, area a, int depth) {
             accept(s, point, squared);
             return;
         }
-        if (is_ruled_out(s, a, &found) ||
+        if (is_ruled_out(s, a, &found) || is_covered(s, a, &found) ||
             (found.is_round ? settle_on_rim(s, a, found.corner) : is_buried(s, a)))
             return;
-        area part = take_part(s, &a, &found, depth);
+        gs_area part = take_part(s, &a, &found, depth);
         if (!is_ruled_out(s, part, &found))
             explore(s, part, depth + 1);
     }
 }
 
-/* Where on one axis the body can fit at all. The filter may open a tile beyond the map. */
-static span room(const gs_view *view, int32_t size, int32_t half) {
-    if (view->map->def.outside_open)
-        return (span){-GS_MAX_STEPS, GS_MAX_STEPS};
-    int64_t margin = view->filter->ignore_start || view->filter->ignore_end ? GS_ONE : 0;
-    return (span){half - margin, gs_tile_start(size) - half + margin};
+static gs_spot result_of(search *s) {
+    if (s->spot.found)
+        s->spot.distance = sqrt(squared_distance(s, s->spot.point.x, s->spot.point.y));
+    return s->spot;
 }
 
-static span window(span whole, int32_t centre, int32_t tiles) {
-    return (span){gs_max64(whole.low, centre - gs_tile_start(tiles)),
-                  gs_min64(whole.high, centre + gs_tile_start(tiles))};
+gs_spot gs_area_nearest_free(const gs_mover *mover, gs_area area, gs_point at, double bound) {
+    search s = {mover, at, bound, {0}};
+    explore(&s, area, 0);
+    return result_of(&s);
+}
+
+/* Where on one axis the body can fit at all. The filter may open a tile beyond the map. */
+static gs_interval room(const gs_view *view, int32_t size, int32_t half) {
+    if (view->map->def.outside_open)
+        return (gs_interval){-GS_MAX_STEPS, GS_MAX_STEPS};
+    int64_t margin = view->filter->ignore_start || view->filter->ignore_end ? GS_ONE : 0;
+    return (gs_interval){half - margin, gs_tile_start(size) - half + margin};
+}
+
+static gs_interval window(gs_interval whole, int32_t centre, int32_t tiles) {
+    return (gs_interval){gs_max64(whole.low, centre - gs_tile_start(tiles)),
+                         gs_min64(whole.high, centre + gs_tile_start(tiles))};
 }
 
 gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range) {
@@ -272,18 +275,17 @@ gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range) 
     /* Snapping `at` and the body can each have added half a step to the way. */
     double step = fmin(map->step.x, map->step.y), limit = range > 0 ? range + step : 0;
     search s = {mover, at, limit * limit, {0}};
-    area whole = {room(&mover->view, map->def.width, mover->body.half_width),
-                  room(&mover->view, map->def.height, mover->body.half_height)};
-    gs_point centre = nearest_in(whole, at);
+    gs_area whole = {room(&mover->view, map->def.width, mover->body.half_width),
+                     room(&mover->view, map->def.height, mover->body.half_height)};
+    gs_point centre = gs_area_nearest(whole, at);
     /* Growing windows, so that no far area is searched before a near one has set the bound. */
     for (int32_t tiles = 1; tiles <= GS_MAX_REACH; tiles *= 4) {
-        explore(&s, (area){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)}, 0);
+        explore(&s, (gs_area){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)},
+                0);
         if (sqrt(s.bound) <= tiles * step * GS_ONE)
             break;
     }
-    if (s.spot.found)
-        s.spot.distance = sqrt(squared_distance(&s, s.spot.point.x, s.spot.point.y));
-    return s.spot;
+    return result_of(&s);
 }
 
 gs_status gs_nearest_free(const gs_map *map, const gs_body *body, gs_point at, double range,

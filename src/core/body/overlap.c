@@ -1,10 +1,15 @@
 /* Does a body fit here? */
-#include "core/body/body.h"
+#include <string.h>
+
+#include "core/body/area.h"
 #include "core/body/strip.h"
+#include "core/map/obstacles.h"
 
 enum {
-    WORK_OF_A_ROW = 12,
-    WORK_OF_A_TILE = 8
+    WORK_OF_A_ROW = 8,
+    WORK_OF_A_TILE = 8,
+    WORK_OF_AN_OBSTACLE = 4,
+    WORK_OF_SORTING_ONE = 150
 };
 
 /* For a tile that the body's box overlaps: whether the body itself does. */
@@ -13,36 +18,69 @@ static bool reaches(const gs_body *body, gs_point at, gs_tile tile) {
            gs_circle_excess(body, gs_gap_to_tile(at.x, tile.x), gs_gap_to_tile(at.y, tile.y)) < 0;
 }
 
-/* Only the blocking tile nearest the centre on each side can decide a row. */
-static bool overlaps_row(const gs_mover *mover, gs_point at, gs_strip row, gs_tile *tile) {
-    gs_mover_spend(mover, WORK_OF_A_ROW);
+/* Only the blocking tile nearest the centre can decide a row. Of two, this finds the right one. */
+static bool find_in_strip(const gs_view *view, gs_point at, gs_strip row, gs_tile *tile) {
     gs_strip left = row, right = row;
     right.first = gs_tile_of(at.x);
     left.last = right.first - 1;
     gs_tile other;
-    bool found = gs_strip_take_first(&mover->view, &right, tile);
-    if (gs_strip_take_last(&mover->view, &left, &other) &&
+    bool found = gs_strip_take_first(view, &right, tile);
+    if (gs_strip_take_last(view, &left, &other) &&
         (!found || gs_gap_to_tile(at.x, other.x) < gs_gap_to_tile(at.x, tile->x))) {
         *tile = other;
         found = true;
     }
-    return found && reaches(&mover->body, at, *tile);
+    return found;
+}
+
+/* The same for a row that lies in the map, fits one word and has no exceptions. */
+static inline bool find_in_word(const gs_view *view, gs_point at, gs_strip row, gs_tile *tile) {
+    uint64_t bits = gs_layer_bits(view->layer, row.first, row.slice) &
+                    gs_span_bits(0, row.last - row.first + 1);
+    if (!bits)
+        return false;
+    int32_t centre = gs_tile_of(at.x) - row.first;
+    uint64_t right = bits >> centre << centre, left = bits ^ right;
+    int32_t x = row.first + (right ? __builtin_ctzll(right) : 0);
+    int32_t other = row.first + (left ? GS_PAGE_MASK - __builtin_clzll(left) : 0);
+    if (left && (!right || gs_gap_to_tile(at.x, other) < gs_gap_to_tile(at.x, x)))
+        x = other;
+    *tile = (gs_tile){x, row.slice};
+    return true;
 }
 
 bool gs_mover_overlaps(const gs_mover *mover, gs_point at, gs_tile *tile) {
+    const gs_view *view = &mover->view;
     gs_rect tiles = gs_body_tiles(&mover->body, at, at);
-    int32_t down = gs_tile_of(at.y), up = down - 1, end = tiles.y + tiles.height;
-    for (; down < end || up >= tiles.y; down++, up--)
-        if ((down < end && overlaps_row(mover, at, gs_strip_of_row(tiles, down), tile)) ||
-            (up >= tiles.y && overlaps_row(mover, at, gs_strip_of_row(tiles, up), tile)))
-            return true;
-    return false;
+    bool is_plain =
+        !view->has_exceptions && tiles.width <= GS_PAGE_SIDE &&
+        gs_map_contains(view->map, tiles.x, tiles.y) &&
+        gs_map_contains(view->map, tiles.x + tiles.width - 1, tiles.y + tiles.height - 1);
+    /* From the centre outwards, down and up in turn. */
+    int32_t centre = gs_tile_of(at.y), looks = 0;
+    int32_t turns = 2 * gs_max(tiles.y + tiles.height - centre, centre - tiles.y);
+    bool overlaps = false;
+    for (; looks < turns && !overlaps; looks++) {
+        int32_t y = looks & 1 ? centre - 1 - looks / 2 : centre + looks / 2;
+        if (!gs_rect_contains(tiles, tiles.x, y))
+            continue;
+        gs_strip row = gs_strip_of_row(tiles, y);
+        overlaps =
+            (is_plain ? find_in_word(view, at, row, tile) : find_in_strip(view, at, row, tile)) &&
+            reaches(&mover->body, at, *tile);
+    }
+    gs_mover_spend(mover, (uint64_t)looks * WORK_OF_A_ROW);
+    return overlaps;
+}
+
+/* What a point touches, the smallest box overlaps. */
+static const gs_body *sized_body(const gs_mover *mover) {
+    static const gs_body speck = {.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
+    return mover->body.shape == GS_SHAPE_POINT ? &speck : &mover->body;
 }
 
 static void visit_tiles(const gs_mover *mover, gs_point at, gs_tile_visitor *visit, void *context) {
-    /* What a point touches, the smallest box overlaps. */
-    static const gs_body speck = {.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
-    const gs_body *body = mover->body.shape == GS_SHAPE_POINT ? &speck : &mover->body;
+    const gs_body *body = sized_body(mover);
     gs_rect tiles =
         gs_rect_intersection(gs_body_tiles(body, at, at), gs_map_bounds(mover->view.map));
     for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++) {
@@ -63,4 +101,62 @@ gs_verdict gs_overlap(const gs_map *map, const gs_body *body, gs_point at, const
     if (is_blocked && visit)
         visit_tiles(&mover, at, visit, context);
     return gs_mover_verdict(&mover, is_blocked);
+}
+
+static bool is_absent(const gs_mover *mover, const gs_obstacle *obstacle) {
+    const gs_filter *filter = mover->view.filter;
+    gs_mover_spend(mover, (uint64_t)filter->ignore_count * WORK_OF_AN_OBSTACLE);
+    for (size_t i = 0; i < filter->ignore_count; i++)
+        if (strcmp(filter->ignore[i], obstacle->id) == 0)
+            return true;
+    return !(obstacle->blocks >> filter->layer & 1);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp((*(const gs_obstacle *const *)a)->id, (*(const gs_obstacle *const *)b)->id);
+}
+
+size_t gs_mover_obstacles(const gs_mover *mover, gs_point at, const gs_obstacle **obstacles,
+                          size_t capacity) {
+    const gs_map *map = mover->view.map;
+    const gs_body *body = sized_body(mover);
+    gs_rect tiles = gs_rect_intersection(gs_body_tiles(body, at, at), gs_map_bounds(map));
+    if (gs_rect_is_empty(tiles))
+        return 0;
+    size_t count = 0;
+    for (gs_parts p = gs_parts_of(tiles); gs_parts_next(&p);) {
+        gs_obstacle_list list = gs_obstacles_in(&map->obstacles_by_place, p.column, p.row);
+        for (size_t i = 0; i < list.count && gs_mover_spend(mover, WORK_OF_AN_OBSTACLE); i++) {
+            const gs_obstacle *obstacle = &list.items[i];
+            gs_rect shared = gs_rect_intersection(obstacle->rect, tiles);
+            /* One that reaches into several pages is taken from the first of them. */
+            if (gs_rect_is_empty(shared) || !gs_rect_contains(p.part, shared.x, shared.y))
+                continue;
+            gs_tile nearest = {
+                (int32_t)gs_clamp64(gs_tile_of(at.x), shared.x, shared.x + shared.width - 1),
+                (int32_t)gs_clamp64(gs_tile_of(at.y), shared.y, shared.y + shared.height - 1)};
+            if (!reaches(body, at, nearest) || is_absent(mover, obstacle))
+                continue;
+            if (count < capacity)
+                obstacles[count] = obstacle;
+            count++;
+        }
+    }
+    if (count > 1 && count <= capacity &&
+        gs_mover_spend(mover, (uint64_t)count * WORK_OF_SORTING_ONE))
+        qsort((void *)obstacles, count, sizeof(const gs_obstacle *), compare_ids);
+    return count;
+}
+
+gs_status gs_overlap_obstacles(const gs_map *map, const gs_body *body, gs_point at,
+                               const gs_filter *filter, const gs_obstacle **obstacles,
+                               size_t capacity, size_t *count) {
+    gs_mover mover;
+    gs_status status = count && (obstacles || !capacity)
+                           ? gs_mover_init(&mover, map, body, at, at, filter)
+                           : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    *count = gs_mover_fits(&mover, at) ? 0 : gs_mover_obstacles(&mover, at, obstacles, capacity);
+    return gs_mover_status(&mover);
 }

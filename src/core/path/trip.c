@@ -93,7 +93,7 @@ static gs_point grid_place(const gs_trip *trip, gs_point at) {
 gs_path_status gs_trip_set_out(gs_trip *trip) {
     trip->from = grid_place(trip, trip->from);
     if (!gs_mover_fits(&trip->mover, trip->from)) {
-        gs_spot spot = gs_mover_nearest_free(&trip->mover, trip->from, INFINITY);
+        gs_spot spot = gs_mover_push_out(&trip->mover, trip->from);
         trip->work += spot.work;
         if (!spot.found)
             return GS_PATH_UNREACHABLE;
