@@ -67,10 +67,11 @@ bool exchange_spend_skipping(exchange *x, uint64_t tiles) {
 bool exchange_pin(exchange *x, const char *name) {
     if (x->pinned.map)
         return true;
-    bool may_wait = x->lane == LANE_WAIT || x->lane == LANE_WRITE;
-    pin_result result =
-        store_pin(x->service->store, name, x->min_version, may_wait, &x->pinned, &x->problem);
-    if (result == PIN_MUST_WAIT)
+    wanted_version wanted = {.at_least = x->min_version};
+    if (x->lane == LANE_WAIT || x->lane == LANE_WRITE)
+        return store_pin_blocking(x->service->store, name, wanted, &x->pinned, &x->problem);
+    pin_result result = store_pin(x->service->store, name, wanted, false, &x->pinned, &x->problem);
+    if (result == PIN_MUST_LOAD || result == PIN_NOT_YET)
         x->wanted_lane = LANE_WAIT;
     return result == PIN_DONE;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/waiters.h"
 #include "support/clock.h"
 
 size_t catalog_position(const store *s, const char *name) {
@@ -30,6 +31,8 @@ static slot *slot_create(store *s, const char *name) {
         return NULL;
     *entry = (slot){.last_used = clock_seconds()};
     snprintf(entry->name, sizeof entry->name, "%s", name);
+    TAILQ_INIT(&entry->history);
+    TAILQ_INIT(&entry->waiters);
     combiner_init(&entry->tasks);
     return entry;
 }
@@ -62,6 +65,8 @@ static slot *take_out(store *s, size_t at) {
     slot *entry = s->slots[at];
     if (entry->state.last_version > s->floor)
         s->floor = entry->state.last_version;
+    history_forget(s, entry);
+    waiters_wake_all(s, entry);
     memmove(s->slots + at, s->slots + at + 1, (--s->count - at) * sizeof(slot *));
     return entry;
 }
@@ -88,19 +93,29 @@ void catalog_leave(store *s, slot *entry) {
     if (unneeded)
         take_out(s, catalog_position(s, entry->name));
     pthread_mutex_unlock(&s->mutex);
-    if (unneeded)
+    if (unneeded) {
         slot_destroy(s, entry);
+        history_expire(s);
+    }
 }
 
-void catalog_publish(store *s, slot *entry, const map_state *state) {
-    pthread_mutex_lock(&s->mutex);
+/* It does not after a delete or a restored database, or if a match gives way to a stored map. */
+static bool continues(const map_version *next, const map_version *old) {
+    if (next->version == old->version)
+        return next->checksum == old->checksum;
+    return next->version > old->version;
+}
+
+map_version catalog_publish(store *s, slot *entry, const map_state *state, version_list *replaced) {
     map_version old = entry->state.current;
     entry->state = *state;
+    history_keep(s, entry, replaced);
+    if (!continues(&state->current, &old))
+        history_forget(s, entry);
     if (!state->current.durable && state->last_version > s->highest_volatile)
         s->highest_volatile = state->last_version;
-    pthread_cond_broadcast(&s->published);
-    pthread_mutex_unlock(&s->mutex);
-    map_version_release(&old);
+    waiters_wake_ready(s, entry);
+    return old;
 }
 
 void catalog_expire(store *s) {
@@ -162,6 +177,8 @@ bool catalog_evict(store *s) {
 }
 
 void catalog_clear(store *s) {
+    while (history_drop_oldest(s))
+        continue;
     for (size_t at = 0; at < s->count; at++)
         slot_destroy(s, s->slots[at]);
     free(s->slots);

@@ -4,7 +4,7 @@
 
 #include <gridsweep/sharing.h>
 
-#include "store/store.h"
+#include "store/history.h"
 #include "support/combiner.h"
 
 typedef struct map_state {
@@ -12,15 +12,19 @@ typedef struct map_state {
     uint64_t last_version;                    /* stays when the map is deleted */
     uint64_t file_checksum, snapshot_version; /* as in storage_head */
     uint64_t replay_cost;                     /* of the edits stored since that snapshot */
-    bool damaged;                             /* this version's records do not load */
-    bool doubtful; /* a commit failed, so the storage may hold it all the same */
+    problem_code fault; /* why this version's records do not load, if they do not */
+    bool doubtful;      /* a commit failed, so the storage may hold it all the same */
 } map_state;
+
+typedef TAILQ_HEAD(waiter_list, store_waiter) waiter_list;
 
 typedef struct slot {
     char name[GS_MAX_NAME + 1];
     /* Under the store's mutex. While `users` is not 0, only the running transaction changes
      * `state`. */
     map_state state;
+    version_list history;
+    waiter_list waiters;
     double last_used;
     size_t users;
     uint64_t last_scan; /* the number of the last scan of the storage that listed it */
@@ -33,19 +37,21 @@ struct store {
     gs_sharing *sharing; /* while the maps are first loaded, so that clones share memory again */
 
     pthread_mutex_t mutex;
-    pthread_cond_t published;
     slot **slots;
     size_t count, capacity, next_to_shed;
     uint64_t floor;            /* no name without a slot has had a higher version */
     uint64_t highest_volatile; /* the highest version of a map that is not durable */
+    version_list history;      /* of all slots, oldest first */
+    waiter_list waiters;       /* all, by deadline */
     uint64_t evictions;
     bool reachable;
     double in_sync_at;
 
-    pthread_t maintenance_thread;
-    pthread_cond_t closing_changed;
-    bool maintenance_started, closing;
-    uint64_t ceiling, scans; /* the maintenance thread's own */
+    pthread_t threads[2];
+    int thread_count;
+    pthread_cond_t closing_changed, schedule_changed;
+    bool closing;
+    uint64_t ceiling, scans; /* the follower's own */
 };
 
 static inline bool store_is_shared(const store *s) {
@@ -60,8 +66,9 @@ slot *catalog_find(const store *s, const char *name);
 slot *catalog_enter(store *s, const char *name);
 void catalog_leave(store *s, slot *entry);
 
-/* Makes `*state` what readers see, and takes over its references. */
-void catalog_publish(store *s, slot *entry, const map_state *state);
+/* With the mutex held: makes `*state` what readers see, and takes over its references and the
+ * versions that it `replaced`. Returns the old version, to release once the mutex is not held. */
+map_version catalog_publish(store *s, slot *entry, const map_state *state, version_list *replaced);
 
 /* Deletes the maps that have been idle for their ttl. */
 void catalog_expire(store *s);

@@ -1,130 +1,14 @@
 #include "store/maintenance.h"
 
-#include "store/load.h"
-#include "store/transaction.h"
+#include <math.h>
+
+#include "store/follower.h"
+#include "store/waiters.h"
 #include "support/clock.h"
-#include "support/log.h"
 
-#define ROUND_SECONDS 0.1
-#define SCAN_SECONDS 30.0 /* notifications are only a wake-up, so also compare on a timer */
+#define TICK_SECONDS 0.1
 
-/* Maps that are not durable leave no trace of their versions. So the storage holds a ceiling, kept
- * this far ahead of them, and after a restart new maps begin above it. */
-#define VERSIONS_AHEAD ((uint64_t)1 << 20)
-
-typedef enum source {
-    FROM_STARTUP,     /* load the map too */
-    FROM_SCAN,        /* any difference counts: the database may have been restored */
-    FROM_NOTIFICATION /* which may be older than what is known here */
-} source;
-
-/* Whether the slot agrees with `head`. One that has no map in memory and no other user is made to,
- * which spares the database a query for each edit of a map that this daemon does not serve. */
-static bool agree(store *s, slot *entry, const storage_head *head, source from) {
-    pthread_mutex_lock(&s->mutex);
-    map_state *state = &entry->state;
-    entry->last_scan = s->scans;
-    if (entry->users == 1 && !state->current.map && head->version > state->last_version)
-        *state = load_state_of_head(head);
-    const map_version *now = &state->current;
-    bool in_sync = head->exists ? load_is_at_head(now, head) : !now->durable;
-    in_sync |= from == FROM_NOTIFICATION && now->durable && now->version > head->version;
-    pthread_mutex_unlock(&s->mutex);
-    return in_sync;
-}
-
-/* Fails only if the storage does: a map that is damaged or too large is that map's own problem. */
-static bool catch_up(store *s, const named_head *news, source from, problem *p) {
-    slot *entry = catalog_enter(s, news->name);
-    if (!entry)
-        return problem_out_of_memory(p);
-    bool load = from == FROM_STARTUP && news->head.exists;
-    map_version pinned = {0};
-    bool done = (agree(s, entry, &news->head, from) && !load) ||
-                transaction_refresh(s, news->name, load ? &pinned : NULL, p);
-    map_version_release(&pinned);
-    catalog_leave(s, entry);
-    if (!done && p->code == PROBLEM_OUT_OF_MEMORY)
-        log_error("map '%s' is not loaded: %s", news->name, p->detail);
-    return done || p->code == PROBLEM_OUT_OF_MEMORY || p->code == PROBLEM_DAMAGED_MAP;
-}
-
-static bool catch_up_all(store *s, const buffer *heads, source from, problem *p) {
-    const named_head *news = (const void *)heads->data;
-    bool done = !heads->failure || problem_out_of_memory(p);
-    for (size_t i = 0; done && i < heads->length / sizeof *news; i++)
-        done = catch_up(s, &news[i], from, p);
-    return done;
-}
-
-/* Adds, as deleted, each stored map that the scan did not list. */
-static void collect_unlisted(store *s, buffer *heads) {
-    pthread_mutex_lock(&s->mutex);
-    for (size_t at = 0; at < s->count; at++)
-        if (s->slots[at]->state.current.durable && s->slots[at]->last_scan != s->scans)
-            storage_collect_head(heads, s->slots[at]->name, &(storage_head){0});
-    pthread_mutex_unlock(&s->mutex);
-}
-
-/* Deleted names are never forgotten and may be many. Shared storage is asked about one whenever it
- * is used again; otherwise their versions are learnt once, at the start. */
-static bool scan_all(store *s, problem *p) {
-    source from = store_is_shared(s) ? FROM_SCAN : FROM_STARTUP;
-    buffer heads = {0};
-    s->scans++;
-    bool done =
-        s->database->list(s->database, from == FROM_STARTUP, storage_collect_head, &heads, p) &&
-        catch_up_all(s, &heads, from, p);
-    buffer_rewind(&heads, 0);
-    collect_unlisted(s, &heads);
-    done = done && catch_up_all(s, &heads, from, p);
-    buffer_free(&heads);
-    return done;
-}
-
-/* One round of following shared storage; returns whether this daemon is in sync with it. */
-static bool follow(store *s, double *scan_due) {
-    buffer heads = {0};
-    problem p = {0};
-    bool missed = false;
-    bool in_sync =
-        s->database->watch(s->database, ROUND_SECONDS, storage_collect_head, &heads, &missed, &p);
-    double now = clock_seconds();
-    in_sync = in_sync && catch_up_all(s, &heads, FROM_NOTIFICATION, &p);
-    buffer_free(&heads);
-    if (in_sync && (missed || now >= *scan_due)) {
-        in_sync = scan_all(s, &p);
-        *scan_due = now + SCAN_SECONDS;
-    }
-    if (!in_sync)
-        *scan_due = now;
-
-    pthread_mutex_lock(&s->mutex);
-    bool changed = in_sync != s->reachable;
-    s->reachable = in_sync;
-    if (in_sync)
-        s->in_sync_at = now;
-    pthread_mutex_unlock(&s->mutex);
-    if (changed && in_sync)
-        log_info("the database is back, and every map has caught up");
-    else if (changed)
-        log_warning("loaded maps still answer, but %s", p.detail);
-    return in_sync;
-}
-
-/* A failure is tried again in the next round. */
-static void reserve_versions(store *s) {
-    pthread_mutex_lock(&s->mutex);
-    uint64_t highest = s->highest_volatile > s->floor ? s->highest_volatile : s->floor;
-    pthread_mutex_unlock(&s->mutex);
-    uint64_t ceiling = highest + VERSIONS_AHEAD;
-    if (s->ceiling < ceiling - VERSIONS_AHEAD / 2 &&
-        s->database->raise_ceiling(s->database, &ceiling, &(problem){0}))
-        s->ceiling = ceiling;
-}
-
-/* Returns whether to go on. */
-static bool rest(store *s, double seconds) {
+bool maintenance_rest(store *s, double seconds) {
     pthread_mutex_lock(&s->mutex);
     if (!s->closing && seconds > 0)
         clock_wait_until(&s->closing_changed, &s->mutex, clock_seconds() + seconds);
@@ -133,40 +17,45 @@ static bool rest(store *s, double seconds) {
     return !closing;
 }
 
-static void *maintain(void *context) {
+/* Wakes waiters as their deadlines pass, for one tick. Returns whether to go on. */
+static bool await_tick(store *s) {
+    double now = clock_seconds(), tick = now + TICK_SECONDS;
+    pthread_mutex_lock(&s->mutex);
+    for (; now < tick && !s->closing; now = clock_seconds())
+        clock_wait_until(&s->schedule_changed, &s->mutex, fmin(tick, waiters_wake_late(s, now)));
+    bool closing = s->closing;
+    pthread_mutex_unlock(&s->mutex);
+    return !closing;
+}
+
+static void *keep_time(void *context) {
     store *s = context;
-    double scan_due = 0, chores_due = 0;
-    for (bool following = store_is_shared(s); rest(s, following ? 0 : ROUND_SECONDS);) {
-        following = store_is_shared(s) && follow(s, &scan_due);
-        if (following && clock_seconds() < chores_due)
-            continue;
-        chores_due = clock_seconds() + ROUND_SECONDS;
+    while (await_tick(s)) {
+        history_expire(s);
         catalog_expire(s);
-        if (following || (s->database && !store_is_shared(s)))
-            reserve_versions(s);
     }
     return NULL;
 }
 
+static bool start_thread(store *s, void *(*run)(void *), problem *p) {
+    if (pthread_create(&s->threads[s->thread_count], NULL, run, s) != 0)
+        return problem_set(p, PROBLEM_OUT_OF_MEMORY, "cannot start a thread");
+    s->thread_count++;
+    return true;
+}
+
 bool maintenance_start(store *s, problem *p) {
-    if (s->database) {
-        gs_sharing_create(&s->memory->maps, &s->sharing);
-        bool scanned = s->database->raise_ceiling(s->database, &s->floor, p) && scan_all(s, p);
-        gs_sharing_destroy(s->sharing);
-        s->sharing = NULL;
-        if (!scanned)
-            return false;
-        reserve_versions(s);
-    }
-    s->maintenance_started = pthread_create(&s->maintenance_thread, NULL, maintain, s) == 0;
-    return s->maintenance_started || problem_set(p, PROBLEM_OUT_OF_MEMORY, "cannot start a thread");
+    if (s->database && !(follower_prepare(s, p) && start_thread(s, follower_run, p)))
+        return false;
+    return start_thread(s, keep_time, p);
 }
 
 void maintenance_stop(store *s) {
     pthread_mutex_lock(&s->mutex);
     s->closing = true;
-    pthread_cond_signal(&s->closing_changed);
+    pthread_cond_broadcast(&s->closing_changed);
+    pthread_cond_signal(&s->schedule_changed);
     pthread_mutex_unlock(&s->mutex);
-    if (s->maintenance_started)
-        pthread_join(s->maintenance_thread, NULL);
+    while (s->thread_count)
+        pthread_join(s->threads[--s->thread_count], NULL);
 }

@@ -1,4 +1,5 @@
-/* The store's own thread: expires idle maps, reserves versions, and follows shared storage. */
+/* The store's threads. One keeps time and never waits for the storage: it wakes parked requests and
+ * drops old versions and idle maps. The follower (follower.h) is another. */
 #ifndef STORE_MAINTENANCE_H
 #define STORE_MAINTENANCE_H
 
@@ -7,5 +8,8 @@
 /* First learns what the storage holds. */
 bool maintenance_start(store *s, problem *p);
 void maintenance_stop(store *s);
+
+/* For those threads: sleeps, and returns whether to go on. */
+bool maintenance_rest(store *s, double seconds);
 
 #endif

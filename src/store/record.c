@@ -168,6 +168,11 @@ void record_write_map(buffer *out, const gs_map *map) {
     end_record(out, start);
 }
 
+bool record_is_snapshot(const void *bytes, size_t length) {
+    return length >= sizeof(record_header) &&
+           ((const uint8_t *)bytes)[offsetof(record_header, kind)] == KIND_MAP;
+}
+
 typedef struct reader {
     const char *at, *end;
 } reader;

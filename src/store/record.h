@@ -10,8 +10,10 @@
 void record_write_map(buffer *out, const gs_map *map);
 void record_write_edits(buffer *out, const gs_edit *edits, size_t count);
 
-/* Each returns a map that the caller releases, or NULL with PROBLEM_DAMAGED_MAP or
- * PROBLEM_OUT_OF_MEMORY. */
+bool record_is_snapshot(const void *bytes, size_t length);
+
+/* Each returns a map that the caller releases, or NULL with PROBLEM_DAMAGED_MAP,
+ * PROBLEM_NEWER_FORMAT or PROBLEM_OUT_OF_MEMORY. */
 const gs_map *record_read_map(const void *bytes, size_t length, const gs_allocator *maps,
                               const gs_allocator *scratch, problem *p);
 /* Adds the edits' record_replay_cost to `*cost`. */

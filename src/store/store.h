@@ -5,6 +5,8 @@
 
 #include <gridsweep/edit.h>
 
+#include <sys/queue.h>
+
 #include "store/backend/storage.h"
 #include "store/budget.h"
 #include "store/map_version.h"
@@ -17,15 +19,57 @@ store *store_open(budget *memory, storage *database, problem *p);
 void store_close(store *s);
 bool store_is_durable(const store *s);
 
+/* A request's min_version and at_version; 0 for none. */
+typedef struct wanted_version {
+    uint64_t at_least, exactly;
+} wanted_version;
+
+#define ANY_VERSION ((wanted_version){0})
+
+static inline uint64_t wanted_version_to_reach(wanted_version wanted) {
+    return wanted.exactly > wanted.at_least ? wanted.exactly : wanted.at_least;
+}
+
 typedef enum pin_result {
     PIN_DONE,
     PIN_FAILED,
-    PIN_MUST_WAIT /* only if `may_wait` was false */
+    PIN_MUST_LOAD, /* only if `may_load` was false: ask again where waiting for storage is fine */
+    PIN_NOT_YET    /* park and ask again; the problem is the answer for when the time is up */
 } pin_result;
 
-/* On PIN_DONE the caller releases `*pinned`, whose map is in memory. */
-pin_result store_pin(store *s, const char *name, uint64_t min_version, bool may_wait,
+/* On PIN_DONE the caller releases `*pinned`, whose map is in memory. Never waits unless `may_load`,
+ * and then only for the storage. */
+pin_result store_pin(store *s, const char *name, wanted_version wanted, bool may_load,
                      map_version *pinned, problem *p);
+/* The same for a caller whose thread may do all the waiting. */
+bool store_pin_blocking(store *s, const char *name, wanted_version wanted, map_version *pinned,
+                        problem *p);
+
+/* A request that waits without a thread. Start from zero, set `wake`, and use it for one request.
+ */
+typedef struct store_waiter {
+    /* Called once for each parking, from any thread, and perhaps before store_park returns. The
+     * store is locked meanwhile, so it only hands the request over, and calls nothing here. */
+    void (*wake)(struct store_waiter *self);
+
+    /* The store's own. */
+    TAILQ_ENTRY(store_waiter) by_deadline, in_slot;
+    struct slot *slot;
+    uint64_t version;
+    double deadline;
+    bool parked;
+} store_waiter;
+
+/* After PIN_NOT_YET: wakes the waiter when the version is there, the map is gone or the time is up.
+ * It has one second over all its parkings; once that is spent, this returns false and parks
+ * nothing.
+ */
+bool store_park(store *s, const char *name, wanted_version wanted, store_waiter *waiter);
+/* Wakes the waiter when clock_seconds reaches `time`. */
+void store_park_until(store *s, double time, store_waiter *waiter);
+/* True if it was still parked, and so will not be woken. If false, any `wake` has returned. No
+ * waiter may be left when the store closes. */
+bool store_unpark(store *s, store_waiter *waiter);
 
 /* For a write that builds on the map: first takes in what other daemons have acknowledged, if the
  * storage can be reached. May wait. */
@@ -65,6 +109,9 @@ typedef struct map_write {
     map_version result;
     write_outcome outcome;
     size_t failed_edit; /* with PROBLEM_INVALID_FIELD */
+    /* If not 0, another daemon may answer from its own map of this name until this time, so do not
+     * acknowledge the write before then (store_park_until). */
+    double settled_at;
 } map_write;
 
 /* May wait for other writers and for the disk. A failed write changes nothing. */

@@ -15,7 +15,7 @@ typedef struct task {
     map_version *pinned;
     problem *problem;
     bool succeeded;
-    bool logged; /* its edits are to be appended to the log */
+    bool made_version;
 } task;
 
 typedef struct transaction {
@@ -25,6 +25,7 @@ typedef struct transaction {
     storage_session session;
     bool in_session;
     map_state state;
+    version_list replaced;
     problem unavailable; /* why the stored map is not in memory, or the storage not at hand */
     bool storage_failed;
     uint64_t retired; /* the last version of a stored map that the transaction has ended */
@@ -61,11 +62,11 @@ static void open_session(transaction *tx) {
     tx->session.name = tx->slot->name;
     tx->in_session = s->database->begin(s->database, &tx->session, writes, in_sync ? NULL : &head,
                                         &tx->unavailable);
-    bool loaded = tx->in_session && (in_sync || load_state(s, &tx->session, &head, wanted,
-                                                           &tx->state, &tx->unavailable));
+    bool loaded =
+        tx->in_session && (in_sync || load_state(s, &tx->session, &head, wanted, &tx->state,
+                                                 &tx->replaced, &tx->unavailable));
     tx->ceiling = head.ceiling;
-    tx->storage_failed = !loaded && tx->unavailable.code != PROBLEM_DAMAGED_MAP &&
-                         tx->unavailable.code != PROBLEM_OUT_OF_MEMORY;
+    tx->storage_failed = !loaded && !load_failed_for_the_map(&tx->unavailable);
 }
 
 static void retire(transaction *tx) {
@@ -144,7 +145,6 @@ static bool apply_edit(transaction *tx, task *t) {
     now->checksum = gs_map_checksum(edited);
     tx->state.last_version = ++now->version;
     tx->state.replay_cost += record_replay_cost(w->edits, w->edit_count);
-    t->logged = true;
     return true;
 }
 
@@ -186,24 +186,36 @@ static bool log_is_long(const map_state *state) {
            state->replay_cost > (uint64_t)def->width * (uint64_t)def->height;
 }
 
+/* A record for each stored version that the writes made, up to `last`. */
+static void encode_versions(const transaction *tx, uint64_t last, record_list *list) {
+    for (task *t = tx->tasks; t; t = after(t)) {
+        const map_write *w = t->write;
+        if (!t->made_version || !w->result.durable || w->result.version > last)
+            continue;
+        if (w->kind == WRITE_EDIT)
+            record_write_edits(&list->bytes, w->edits, w->edit_count);
+        else
+            record_write_map(&list->bytes, w->result.map);
+        record_list_note(list, w->result.version);
+    }
+}
+
 static void encode_records(transaction *tx, record_list *list) {
     map_state *state = &tx->state;
+    uint64_t version = state->current.version;
     if (tx->needs_snapshot || log_is_long(state)) {
+        if (store_is_shared(tx->store)) /* Other daemons may be asked for the ones between. */
+            encode_versions(tx, version - 1, list);
         record_write_map(&list->bytes, state->current.map);
         if (!list->bytes.failure || tx->needs_snapshot) {
-            record_list_note(list, state->current.version);
-            state->snapshot_version = state->current.version;
+            record_list_note(list, version);
+            state->snapshot_version = version;
             state->replay_cost = 0;
             return;
         }
-        buffer_free(&list->bytes); /* Compaction can wait for memory. */
+        record_list_free(list); /* Compaction can wait for memory. */
     }
-    for (task *t = tx->tasks; t; t = after(t)) {
-        if (t->logged) {
-            record_write_edits(&list->bytes, t->write->edits, t->write->edit_count);
-            record_list_note(list, t->write->result.version);
-        }
-    }
+    encode_versions(tx, version, list);
 }
 
 static bool commit(transaction *tx, problem *p) {
@@ -237,7 +249,7 @@ static void undo(transaction *tx, const map_state *before, const problem *cause)
         map_version_release(&t->write->result);
         t->write->result = map_version_copy(&before->current);
         *t->problem = *cause;
-        t->succeeded = false;
+        t->succeeded = t->made_version = false;
     }
     map_version_release(&tx->state.current);
     tx->state = *before;
@@ -245,9 +257,26 @@ static void undo(transaction *tx, const map_state *before, const problem *cause)
     tx->state.doubtful = cause->code != PROBLEM_OUT_OF_MEMORY;
 }
 
+/* Publishes the new state, and keeps each version that a write replaced. */
+static void publish(transaction *tx, const map_version *before) {
+    store *s = tx->store;
+    const map_version *previous = before;
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (t->made_version) {
+            history_add(s, &tx->replaced, previous);
+            previous = &t->write->result;
+        }
+    }
+    pthread_mutex_lock(&s->mutex);
+    map_version old = catalog_publish(s, tx->slot, &tx->state, &tx->replaced);
+    pthread_mutex_unlock(&s->mutex);
+    map_version_release(&old);
+}
+
 static void run_transaction(void *context, combined_task *tasks) {
     transaction *tx = context;
     tx->tasks = (task *)tasks;
+    TAILQ_INIT(&tx->replaced);
     tx->state = tx->slot->state;
     tx->state.current = map_version_copy(&tx->state.current);
     open_session(tx);
@@ -261,7 +290,9 @@ static void run_transaction(void *context, combined_task *tasks) {
     for (task *t = tx->tasks; t; t = after(t)) {
         if (!t->write)
             continue;
+        uint64_t last_version = tx->state.last_version;
         t->succeeded = apply_write(tx, t);
+        t->made_version = tx->state.last_version != last_version;
         t->write->result = map_version_copy(&tx->state.current);
     }
 
@@ -272,7 +303,7 @@ static void run_transaction(void *context, combined_task *tasks) {
         undo(tx, &before, &cause);
     if (tx->in_session)
         tx->store->database->end(tx->store->database, &tx->session);
-    catalog_publish(tx->store, tx->slot, &tx->state);
+    publish(tx, &before.current);
     map_version_release(&before.current);
 }
 
@@ -293,6 +324,7 @@ static bool run_task(store *s, const char *name, task *t) {
 bool store_write(store *s, const char *name, map_write *write, problem *p) {
     write->result = (map_version){0};
     write->outcome = WRITE_CHANGED;
+    write->settled_at = 0;
     return run_task(s, name, &(task){.write = write, .problem = p});
 }
 

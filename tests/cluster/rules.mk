@@ -2,7 +2,7 @@
 
 CLUSTER_NEEDS := deb/postgresql:postgresql bin/haproxy:haproxy
 CLUSTER := $(BUILD)/tests/cluster
-CLUSTER_TESTS := $(call chosen,$(addprefix $(BUILD)/tests/store/,test_store test_released_data) $(CLUSTER)/test_cluster)
+CLUSTER_TESTS := $(call chosen,$(addprefix $(BUILD)/tests/store/,test_store test_versions test_released_data) $(CLUSTER)/test_cluster)
 WITH_POSTGRES = $(TEST_ENV) bash tests/cluster/postgres.sh with
 
 .PHONY: test-cluster bench-cluster cluster-packages

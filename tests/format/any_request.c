@@ -56,7 +56,7 @@ static void check_reply(response *r) {
 static void check_unchanged(store *maps, const gs_map *map) {
     map_version now;
     problem p;
-    require(store_pin(maps, "m", 0, true, &now, &p) == PIN_DONE && now.map == map,
+    require(store_pin(maps, "m", ANY_VERSION, true, &now, &p) == PIN_DONE && now.map == map,
             "a refused request changed the map");
     map_version_release(&now);
 }

@@ -3,92 +3,18 @@
 
 #include <pthread.h>
 
-#include "store/backend.h"
-#include "store/store.h"
+#include "store/fixture.h"
 #include "support/grid.h"
 #include "support/limits.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 
-static budget memory;
-static store *maps;
-static problem trouble;
-
-static void open_store(void) {
-    storage *database = backend_open(&trouble);
-    maps = database ? store_open(&memory, database, &trouble) : NULL;
-    REQUIRE(maps, "%s", trouble.detail);
-}
-
-static void set_up(void) {
-    budget_init(&memory, 256 * MIB);
-    open_store();
-}
-
-static void tear_down(void) {
-    store_close(maps);
-    maps = NULL;
-    ck_assert_uint_eq(memory.used, 0);
-}
-
-static void restart(void) {
-    tear_down();
-    open_store();
-}
-
-/* Leaves the result's numbers in `write`. */
-static bool apply(const char *name, map_write *write, problem *p) {
-    bool written = store_write(maps, name, write, p);
-    map_version_release(&write->result);
-    return written;
-}
-
-static map_write put_drawn(const char *name, const char *rows, write_kind kind, bool durable) {
-    grid g = grid_drawn(rows);
-    g.heights[0] = 3;
-    map_write write = {.kind = kind, .durable = durable};
-    ck_assert_int_eq(gs_map_create(&g.def, g.tiles, g.heights, &memory.maps, &write.map), GS_OK);
-    REQUIRE(apply(name, &write, &trouble), "%s", trouble.detail);
-    gs_map_release(write.map);
-    grid_free(&g);
-    return write;
-}
-
-static uint64_t put(const char *name, bool durable) {
-    return put_drawn(name, "......../.~#...../........", WRITE_PUT, durable).result.version;
-}
-
-/* The map's numbers, or zero with `trouble` set. */
-static map_version state_of(const char *name) {
-    map_version s;
-    if (store_pin(maps, name, 0, true, &s, &trouble) != PIN_DONE)
-        return (map_version){0};
-    ck_assert(s.checksum == gs_map_checksum(s.map));
-    map_version_release(&s);
-    return s;
-}
-
-/* Returns the new version, or 0. */
-static uint64_t edit(const char *name, const gs_edit *edits, size_t count, problem *p) {
-    map_version s;
-    if (store_pin(maps, name, 0, true, &s, p) != PIN_DONE)
-        return 0;
-    map_write write = {.kind = WRITE_EDIT, .map = s.map, .edits = edits, .edit_count = count};
-    bool written = apply(name, &write, p);
-    map_version_release(&s);
-    return written ? write.result.version : 0;
-}
-
-static uint64_t place(const char *name, const char *id, int32_t x) {
-    return edit(name, &(gs_edit){.op = GS_EDIT_PLACE, .rect = {x, 0, 1, 1}, .id = id}, 1, &trouble);
-}
-
 START_TEST(durable_maps_come_back_whole) {
-    put("kept", true);
-    put("match", false);
-    put("deleted", true);
-    put("demoted", true);
-    put("demoted", false);
+    put_small("kept", true);
+    put_small("match", false);
+    put_small("deleted", true);
+    put_small("demoted", true);
+    put_small("demoted", false);
     const gs_edit edits[] = {
         {GS_EDIT_FILL,
          {1, 1, 3, 2},
@@ -98,11 +24,12 @@ START_TEST(durable_maps_come_back_whole) {
          .height = -9},
         {GS_EDIT_PLACE, {4, 0, 2, 2}, .sets_blocks = true, .blocks = 1, .id = "moat"},
         {.op = GS_EDIT_REMOVE, .id = "a"}};
-    ck_assert(place("kept", "a", 0) && place("kept", "b", 1) && edit("kept", edits, 3, &trouble));
-    ck_assert(apply("deleted", &(map_write){.kind = WRITE_DELETE}, &trouble));
+    ck_assert(place_at("kept", "a", 0) && place_at("kept", "b", 1) &&
+              edit_map("kept", edits, 3, &trouble));
+    ck_assert(write_map("deleted", &(map_write){.kind = WRITE_DELETE}, &trouble));
     map_version before = state_of("kept");
 
-    restart();
+    restart_store();
     map_version after = state_of("kept");
     ck_assert(after.version == before.version && after.checksum == before.checksum &&
               after.durable);
@@ -115,19 +42,19 @@ END_TEST
 START_TEST(a_name_s_version_only_grows) {
     uint64_t last = 0;
     for (int round = 0; round < 8; round++) {
-        uint64_t created = put("m", round & 1);
+        uint64_t created = put_small("m", round & 1);
         ck_assert_uint_gt(created, last);
-        ck_assert_uint_eq(last = place("m", "a", round), created + 1);
+        ck_assert_uint_eq(last = place_at("m", "a", round), created + 1);
         if (round & 2)
-            ck_assert(apply("m", &(map_write){.kind = WRITE_DELETE}, &trouble));
+            ck_assert(write_map("m", &(map_write){.kind = WRITE_DELETE}, &trouble));
         if (round & 4)
-            restart();
+            restart_store();
     }
 }
 END_TEST
 
 START_TEST(the_log_is_compacted) {
-    put("m", true);
+    put_small("m", true);
     gs_edit edits[500];
     for (int round = 0; round < 80; round++) {
         for (int i = 0; i < 500; i++)
@@ -135,17 +62,17 @@ START_TEST(the_log_is_compacted) {
                 GS_EDIT_FILL, {i % 8, i % 3, 1, 1}, .sets_height = true, .height = round + i};
         edits[0] =
             (gs_edit){.op = GS_EDIT_PLACE, .rect = {0, 0, 1, 1}, .id = text_of("b%d", round)};
-        ck_assert(edit("m", edits, 500, &trouble));
+        ck_assert(edit_map("m", edits, 500, &trouble));
     }
     ck_assert_int_lt(backend_sql("SELECT count(*) FROM @records"), 35);
     map_version before = state_of("m");
-    restart();
+    restart_store();
     ck_assert(state_of("m").checksum == before.checksum && state_of("m").version == before.version);
 }
 END_TEST
 
 START_TEST(what_fitted_the_budget_loads_within_it) {
-    tear_down();
+    close_store();
     budget_init(&memory, 4 * MIB);
     open_store();
     rng r = {1};
@@ -154,15 +81,15 @@ START_TEST(what_fitted_the_budget_loads_within_it) {
     map_write clone = {WRITE_PUT, .durable = true}, upload = clone;
     gs_map_create(&noisy.def, noisy.tiles, NULL, &memory.maps, &clone.map);
     gs_map_create(&vast.def, vast.tiles, vast.heights, &memory.maps, &upload.map);
-    ck_assert(apply("vast", &upload, &trouble));
+    ck_assert(write_map("vast", &upload, &trouble));
     for (int i = 0; i < 20; i++)
-        ck_assert(apply(text_of("clone%d", i), &clone, &trouble) &&
-                  place(text_of("clone%d", i), "a", i));
+        ck_assert(write_map(text_of("clone%d", i), &clone, &trouble) &&
+                  place_at(text_of("clone%d", i), "a", i));
     gs_map_release(clone.map);
     gs_map_release(upload.map);
     uint64_t checksum = state_of("clone7").checksum;
 
-    restart();
+    restart_store();
     for (int i = 0; i < 20; i++)
         ck_assert(state_of(text_of("clone%d", i)).version);
     ck_assert(state_of("vast").version && state_of("clone7").checksum == checksum);
@@ -179,10 +106,10 @@ START_TEST(damage_is_one_map_s_alone) {
         "DELETE FROM @records WHERE name = 'hurt' AND version = %ju + 2",
         "DELETE FROM @records WHERE name = 'hurt'",
         "UPDATE @maps SET checksum = 1 WHERE name = 'hurt'"};
-    uintmax_t first = put("hurt", true);
-    put("sound", true);
-    ck_assert(place("hurt", "a", 0) && place("hurt", "b", 1) == first + 2);
-    tear_down();
+    uintmax_t first = put_small("hurt", true);
+    put_small("sound", true);
+    ck_assert(place_at("hurt", "a", 0) && place_at("hurt", "b", 1) == first + 2);
+    close_store();
     backend_sql(text_of(damages[_i], first));
     open_store();
 
@@ -190,17 +117,17 @@ START_TEST(damage_is_one_map_s_alone) {
         ck_assert(!state_of("hurt").version && trouble.code == PROBLEM_DAMAGED_MAP);
         ck_assert_ptr_nonnull(strstr(trouble.detail, "'hurt'"));
     }
-    ck_assert(place("sound", "a", 0) && store_read_stats(maps).damaged_maps == 1);
+    ck_assert(place_at("sound", "a", 0) && store_read_stats(maps).damaged_maps == 1);
     ck_assert_int_eq(put_drawn("hurt", "#", WRITE_OFFER, true).outcome, WRITE_DECLINED);
-    ck_assert_uint_gt(put("hurt", true), first + 2);
-    restart();
+    ck_assert_uint_gt(put_small("hurt", true), first + 2);
+    restart_store();
     ck_assert(state_of("hurt").version);
 }
 END_TEST
 
 START_TEST(a_newer_schema_is_refused) {
-    put("m", true);
-    tear_down();
+    put_small("m", true);
+    close_store();
     backend_sql(backend_is_postgres() ? "UPDATE @meta SET schema_version = 2"
                                       : "PRAGMA user_version = 2");
     ck_assert_ptr_null(backend_open(&trouble));
@@ -211,15 +138,15 @@ END_TEST
 
 START_TEST(a_file_never_overwrites_edits) {
     ck_assert_int_eq(put_drawn("m", "..", WRITE_OFFER, true).outcome, WRITE_CREATED);
-    restart();
+    restart_store();
     ck_assert_int_eq(put_drawn("m", "..", WRITE_OFFER, true).outcome, WRITE_NEEDLESS);
     ck_assert_int_eq(put_drawn("m", ".#", WRITE_OFFER, true).outcome, WRITE_CHANGED);
-    uint64_t edited = place("m", "a", 0);
-    restart();
+    uint64_t edited = place_at("m", "a", 0);
+    restart_store();
     ck_assert_int_eq(put_drawn("m", ".#", WRITE_OFFER, true).outcome, WRITE_NEEDLESS);
     ck_assert_int_eq(put_drawn("m", "##", WRITE_OFFER, true).outcome, WRITE_DECLINED);
     ck_assert_uint_eq(state_of("m").version, edited);
-    put("m", true);
+    put_small("m", true);
     ck_assert_int_eq(put_drawn("m", "##", WRITE_OFFER, true).outcome, WRITE_DECLINED);
 }
 END_TEST
@@ -239,7 +166,7 @@ static void *move_wall(void *number) {
             {.op = GS_EDIT_REMOVE, .id = "wall"},
             {.op = GS_EDIT_PLACE, .rect = {1 + round % 6, 0, 1, 1}, .id = "wall"}};
         problem p;
-        REQUIRE(edit(name, edits, 2, &p), "%s", p.detail);
+        REQUIRE(edit_map(name, edits, 2, &p), "%s", p.detail);
     }
     writers_left--;
     return NULL;
@@ -249,8 +176,8 @@ static void *watch_wall(void *number) {
     for (uint64_t seen = 0; writers_left; sched_yield()) {
         map_version s;
         problem p;
-        REQUIRE(store_pin(maps, (intptr_t)number & 1 ? "odd" : "even", 0, false, &s, &p) ==
-                    PIN_DONE,
+        REQUIRE(store_pin(maps, (intptr_t)number & 1 ? "odd" : "even", ANY_VERSION, false, &s,
+                          &p) == PIN_DONE,
                 "a reader had to wait");
         gs_hit hit;
         REQUIRE(s.version >= seen &&
@@ -266,10 +193,10 @@ static void *watch_wall(void *number) {
 
 START_TEST(readers_never_see_half_an_edit) {
     bool durable = _i;
-    put("odd", durable);
-    put("even", durable);
-    uint64_t first = place("odd", "wall", 1);
-    place("even", "wall", 1);
+    put_small("odd", durable);
+    put_small("even", durable);
+    uint64_t first = place_at("odd", "wall", 1);
+    place_at("even", "wall", 1);
     pthread_t threads[WRITERS + READERS];
     writers_left = WRITERS;
     for (intptr_t i = 0; i < WRITERS + READERS; i++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -277,7 +204,7 @@ START_TEST(readers_never_see_half_an_edit) {
     for (int i = 0; i < WRITERS + READERS; i++)
         pthread_join(threads[i], NULL);
     if (durable)
-        restart();
+        restart_store();
     ck_assert_uint_eq(state_of("odd").version, first + WRITERS / 2 * ROUNDS);
 }
 END_TEST
@@ -305,7 +232,7 @@ static void write_despite_failures(const char *name, map_write write) {
     size_t used = memory.used_by_maps, attempt = 1;
     for (;; attempt++) {
         countdown = attempt;
-        bool written = apply(name, &write, &trouble);
+        bool written = write_map(name, &write, &trouble);
         size_t left = countdown;
         countdown = 0;
         if (written && left)
@@ -318,22 +245,22 @@ static void write_despite_failures(const char *name, map_write write) {
         ck_assert_int_eq(trouble.code, PROBLEM_OUT_OF_MEMORY);
         ck_assert(state_of(name).version == before.version &&
                   state_of(name).checksum == before.checksum);
-        ck_assert_uint_eq(memory.used_by_maps, used);
+        ck_assert_uint_le(memory.used_by_maps, used); /* Old versions may have expired. */
     }
     ck_assert(attempt > 2 && state_of(name).version > before.version);
 }
 
 START_TEST(each_allocation_of_a_write_may_fail) {
-    tear_down();
+    close_store();
     real_maps = memory.maps;
     real_requests = memory.requests;
     memory.maps.allocate = allocate_map;
     memory.requests.allocate = allocate_request;
     open_store();
-    put("template", true);
-    place("template", "a", 0);
+    put_small("template", true);
+    place_at("template", "a", 0);
     map_version original;
-    store_pin(maps, "template", 0, true, &original, &trouble);
+    store_pin(maps, "template", ANY_VERSION, true, &original, &trouble);
     const gs_edit edits[] = {{.op = GS_EDIT_PLACE, .rect = {3, 0, 2, 2}, .id = "b"},
                              {GS_EDIT_FILL, {0, 0, 8, 3}, .sets_height = true, .height = 5}};
     for (int durable = 0; durable <= 1; durable++) {
@@ -346,13 +273,13 @@ START_TEST(each_allocation_of_a_write_may_fail) {
     }
     map_version_release(&original);
     uint64_t checksum = state_of("match").checksum;
-    restart();
+    restart_store();
     ck_assert(state_of("stored").checksum == checksum);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, set_up_store, close_store);
     tcase_add_test(tests, durable_maps_come_back_whole);
     tcase_add_test(tests, a_name_s_version_only_grows);
     tcase_add_test(tests, the_log_is_compacted);

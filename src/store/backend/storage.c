@@ -38,6 +38,7 @@ bool record_list_attach(record_list *list, storage_change *change, problem *p) {
 void record_list_free(record_list *list) {
     buffer_free(&list->bytes);
     buffer_free(&list->records);
+    list->noted = 0;
 }
 
 static bool keep_record(void *context, const storage_record *record, problem *p) {
