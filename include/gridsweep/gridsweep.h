@@ -5,6 +5,7 @@
 #include "base.h"
 #include "body.h"
 #include "edit.h"
+#include "goal.h"
 #include "ground.h"
 #include "intersect.h"
 #include "map.h"

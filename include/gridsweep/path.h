@@ -11,6 +11,7 @@
 #define GRIDSWEEP_PATH_H
 
 #include "body.h"
+#include "goal.h"
 
 #define GS_DEFAULT_MAX_NODES (1 << 18)
 
@@ -26,11 +27,13 @@ typedef struct gs_path_query {
     gs_body body;
     gs_filter filter; /* without ignore_start and ignore_end */
     gs_path_mode mode;
-    bool nearest;       /* if the goal cannot be reached, go as near as possible */
-    double goal_range;  /* stop once the body's centre is this near `to`, in world units */
-    uint32_t max_nodes; /* to expand; 0 means GS_DEFAULT_MAX_NODES */
-    uint64_t max_work;  /* stop at this much `work`, less any on regions; 0 means no limit */
-    uint64_t reserved[4];
+    bool nearest;          /* if the goal cannot be reached, go as near as possible */
+    double goal_range;     /* stop once the body's centre is this near `to`, in world units */
+    uint32_t max_nodes;    /* to expand; 0 means GS_DEFAULT_MAX_NODES */
+    uint64_t max_work;     /* stop at this much `work`, less any on regions; 0 means no limit */
+    const gs_goals *goals; /* if not NULL, takes the place of `to` and `goal_range` */
+    bool ignore_costs;     /* ask for the shortest way, not the cheapest */
+    uint64_t reserved[2];
 } gs_path_query;
 
 typedef enum gs_path_status {
@@ -52,7 +55,9 @@ typedef struct gs_path {
     double length;     /* in world units */
     uint32_t expanded; /* nodes */
     uint64_t work;     /* roughly, words of 64 tiles read: a measure of time that is repeatable */
-    uint64_t reserved[4];
+    double cost;       /* each stretch's length times the cost of the ground under it */
+    int32_t goal;      /* the index of the goal that it reaches or makes for; -1 if unreachable */
+    uint64_t reserved[2];
 } gs_path;
 
 /* Which places are connected, on one layer of one map, for bodies that round to one size. Regions
@@ -63,7 +68,8 @@ typedef struct gs_regions gs_regions;
 
 /* Makes the regions that `query` needs, with the map's allocator. Its body, layer, corners and mode
  * matter. If `earlier` is given, and is from a map that shares memory with this one, only what
- * differs is computed and the rest is shared. The caller owns one reference to `*regions`. */
+ * differs is computed and the rest is shared. The caller owns one reference to `*regions`. The
+ * filter's meter counts the work, and may stop it. */
 GS_API gs_status gs_regions_build(const gs_map *map, const gs_path_query *query,
                                   const gs_regions *earlier, const gs_regions **regions);
 
@@ -73,6 +79,9 @@ GS_API bool gs_regions_are_current(const gs_regions *regions, const gs_map *map,
 
 /* What building them took, as gs_path.work counts it. */
 GS_API uint64_t gs_regions_work(const gs_regions *regions);
+
+/* The memory that they hold, counting what they share with earlier ones but not the map's. */
+GS_API size_t gs_regions_bytes(const gs_regions *regions);
 
 /* Equal for valid queries that can use the same regions: a key for a cache. */
 GS_API uint64_t gs_regions_key(const gs_path_query *query);

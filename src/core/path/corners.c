@@ -20,7 +20,7 @@ static void consider(const lister *l, gs_tile node, int away_x, int away_y) {
     gs_bend corner = {{centre.x + away_x * l->reach.x, centre.y + away_y * l->reach.y},
                       (int8_t)away_x,
                       (int8_t)away_y};
-    l->trip->work++;
+    gs_trip_spend(l->trip, 1);
     if (gs_side_of(turn->c, turn->a, corner.point) == turn->inside &&
         is_inside_leg(turn, turn->a, turn->b, corner) &&
         is_inside_leg(turn, turn->b, turn->c, corner))
@@ -59,7 +59,7 @@ static void read_side(const lister *l, const gs_parts *p, int away_x) {
                          away_x, away_y);
         }
     }
-    l->trip->work += (uint64_t)p->part.height;
+    gs_trip_spend(l->trip, (uint64_t)p->part.height);
 }
 
 /* The nodes that may have a corner in the triangle's bounding box. */
@@ -81,8 +81,8 @@ void gs_list_corners(gs_trip *trip, gs_search *search, const gs_plane *lattice, 
                       GS_ONE - trip->footprint.height * (GS_ONE / 2) + body->half_height};
     const lister l = {trip, search, lattice, turn, reach};
     search->corners.count = 0;
-    for (gs_parts p = gs_parts_of(nodes_around(trip, turn)); gs_parts_next(&p);) {
-        trip->work++;
+    for (gs_parts p = gs_parts_of(nodes_around(trip, turn));
+         gs_parts_next(&p) && gs_trip_spend(trip, 1);) {
         if (is_beyond(&l, turn->a, turn->b, p.part) || is_beyond(&l, turn->b, turn->c, p.part) ||
             is_beyond(&l, turn->c, turn->a, p.part))
             continue;

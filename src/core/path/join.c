@@ -3,7 +3,10 @@
 #include "core/path/sets.h"
 
 enum {
-    LAST = GS_PAGE_SIDE - 1
+    LAST = GS_PAGE_SIDE - 1,
+    /* For the meter. */
+    JOIN_PAGE = 100,
+    JOIN_PIECE = 10
 };
 
 /* `piece` of the page at `place` meets `other` of the page at `other_place`, if both exist. */
@@ -57,7 +60,7 @@ static uint32_t lay_out(const gs_regions *regions, uint32_t *table) {
     return length;
 }
 
-bool gs_regions_join_pages(gs_regions *regions) {
+bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter) {
     uint32_t length = lay_out(regions, NULL);
     uint32_t *table = gs_allocate(&regions->allocator, length * sizeof *table);
     if (!table)
@@ -68,6 +71,10 @@ bool gs_regions_join_pages(gs_regions *regions) {
     lay_out(regions, table);
     for (gs_tile place = {0, 0}; place.y < regions->source.height; place.y++) {
         for (place.x = 0; place.x < regions->source.width; place.x++) {
+            if (!gs_meter_add(meter,
+                              JOIN_PAGE +
+                                  (uint64_t)page_at(regions, place)->rim_piece_count * JOIN_PIECE))
+                return false;
             join_edge(regions, place, GS_ROWS);
             join_edge(regions, place, GS_COLUMNS);
             if (regions->footprint.squeezes)

@@ -17,7 +17,7 @@ enum {
 typedef struct jumper {
     gs_search *search;
     gs_plane lattice;
-    gs_goal goal;
+    gs_destination goal;
     gs_node parent; /* the node being expanded, with its own index as `parent` */
     uint64_t work, reported;
     gs_meter *meter;
@@ -41,7 +41,7 @@ static uint64_t reach(jumper *j, int32_t x, int32_t y) {
     uint64_t other = gs_search_add(j->search, node);
     if (other <= node.cost)
         return node.cost - other;
-    gs_search_queue(j->search, node.cost + gs_goal_estimate(&j->goal, x, y));
+    gs_search_queue(j->search, node.cost + gs_destination_estimate(&j->goal, x, y));
     return 0;
 }
 
@@ -104,7 +104,7 @@ SPECIALISED bool jump_straight(jumper *j, gs_tile at, gs_axis axis, int sign, bo
     const gs_rect *bounds = &j->goal.bounds;
     if (axis == GS_ROWS ? (uint32_t)(at.y - bounds->y) < (uint32_t)bounds->height
                         : (uint32_t)(at.x - bounds->x) < (uint32_t)bounds->width) {
-        int32_t to_goal = gs_goal_steps(&j->goal, at, direction, steps);
+        int32_t to_goal = gs_destination_steps(&j->goal, at, direction, steps);
         turns |= to_goal > 0;
         steps = to_goal ? to_goal : steps;
     }
@@ -131,7 +131,7 @@ SPECIALISED void walk_diagonal(jumper *j, gs_tile at, int dx, int dy, bool squee
     while (passes && is_open(j, at.x + dx, at.y + dy) && may_go_on(j)) {
         at = (gs_tile){at.x + dx, at.y + dy};
         j->work += 2;
-        if (gs_goal_contains(&j->goal, at.x, at.y) ||
+        if (gs_destination_contains(&j->goal, at.x, at.y) ||
             (squeezes && (turns_in_x(j, at, dx, dy) || turns_in_y(j, at, dx, dy)))) {
             reach(j, at.x, at.y);
             return;
@@ -252,8 +252,8 @@ static void trace_back(gs_search *search, gs_footprint footprint, uint32_t index
     }
 }
 
-bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, const gs_goal *goal,
-                    gs_effort *effort) {
+bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
+                    const gs_destination *goal, gs_effort *effort) {
     if (!gs_search_restart(search))
         return false;
     jumper j = {.search = search,
@@ -267,19 +267,24 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, c
 
     bool arrived = false;
     uint32_t index, best = 0;
-    uint64_t best_estimate = UINT64_MAX;
+    uint64_t best_estimate = UINT64_MAX, best_cost = UINT64_MAX;
     while (!search->out_of_memory && may_go_on(&j) && !gs_meter_has_stopped(j.meter) &&
            gs_search_take(search, &index)) {
         const gs_node *node = gs_search_node(search, index);
         if (node->parent == GS_SUPERSEDED)
             continue;
-        arrived = gs_goal_contains(goal, node->x, node->y);
-        uint64_t estimate = search->lowest - node->cost;
-        if (arrived || estimate < best_estimate) {
+        if (gs_destination_contains(goal, node->x, node->y)) {
+            /* Another goal node may have a shorter last leg. */
+            uint64_t cost = node->cost + gs_destination_last_leg(goal, node->x, node->y);
+            best = cost < best_cost ? index : best;
+            best_cost = cost < best_cost ? cost : best_cost;
+            arrived = true;
+        } else if (!arrived && search->lowest - node->cost < best_estimate) {
             best = index;
-            best_estimate = estimate;
+            best_estimate = search->lowest - node->cost;
         }
-        if (arrived || effort->expanded == effort->max_expanded || j.work >= effort->max_work)
+        if (search->lowest >= best_cost || effort->expanded == effort->max_expanded ||
+            j.work >= effort->max_work)
             break;
         effort->expanded++;
         expand(&j, index);

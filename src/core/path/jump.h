@@ -2,7 +2,7 @@
 #ifndef GS_CORE_JUMP_H
 #define GS_CORE_JUMP_H
 
-#include "core/path/goal.h"
+#include "core/path/destination.h"
 #include "core/path/search.h"
 
 typedef struct gs_effort {
@@ -14,7 +14,7 @@ typedef struct gs_effort {
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that
  * it is connected with. If the effort, the meter or memory runs out first, returns false, and the
  * way ends at the expanded node that seemed nearest. */
-bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, const gs_goal *goal,
-                    gs_effort *effort);
+bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
+                    const gs_destination *goal, gs_effort *effort);
 
 #endif

@@ -61,3 +61,23 @@ void gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t
         spread_across(layer, GS_COLUMNS, row, column * GS_PAGE_SIDE - 1 + x, footprint.height,
                       gs_min(footprint.width - x, GS_PAGE_SIDE), bits->lines[GS_COLUMNS]);
 }
+
+bool gs_node_is_open(const gs_layer *layer, gs_footprint footprint, gs_tile node) {
+    for (int32_t y = 0; y < footprint.height; y++)
+        for (int32_t x = 0; x < footprint.width; x += GS_PAGE_SIDE)
+            if (gs_layer_bits(layer, node.x + x, node.y + y) &
+                gs_span_bits(0, gs_min(footprint.width - x, GS_PAGE_SIDE)))
+                return false;
+    return true;
+}
+
+/* `steps` is a coordinate of the body's centre; `size` is its footprint's, and `side` the map's. */
+static int32_t node_along(double steps, int32_t size, int32_t side) {
+    double node = steps / GS_ONE - (size - 1) * 0.5;
+    return node < 0 || side < size ? 0 : node > side - size ? side - size : (int32_t)node;
+}
+
+gs_tile gs_node_near_steps(const gs_map *map, gs_footprint footprint, double x, double y) {
+    return (gs_tile){node_along(x, footprint.width, map->def.width),
+                     node_along(y, footprint.height, map->def.height)};
+}

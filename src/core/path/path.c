@@ -1,26 +1,36 @@
 /* Runs the stages of a path query in order. */
 #include <string.h>
 
-#include "core/path/jump.h"
+#include "core/path/outlook.h"
 #include "core/path/smooth.h"
 #include "core/path/terrain.h"
+#include "core/path/zone.h"
 
 enum {
     LARGE_CIRCLE_TILES = 16 /* in width and height together */
 };
 
+/* Why a stage has failed. */
+static gs_status failure_of(const gs_trip *trip) {
+    return gs_meter_has_stopped(trip->query->filter.meter) ? GS_ERROR_STOPPED : GS_ERROR_MEMORY;
+}
+
 gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const gs_regions *earlier,
                            const gs_regions **regions) {
     gs_trip trip;
     gs_status status = regions ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
+    gs_destination checked; /* one goal holds no memory */
+    if (status == GS_OK && !query->goals)
+        status = gs_destination_open(&checked, &trip, NULL);
     if (status != GS_OK)
         return status;
     if (earlier && memcmp(&earlier->allocator, &map->allocator, sizeof map->allocator) != 0)
         earlier = NULL;
-    const gs_regions *built = gs_regions_derive(&map->allocator, trip.mover.view.layer,
-                                                trip.footprint, earlier, &trip.work);
+    const gs_regions *built =
+        gs_regions_derive(&map->allocator, trip.mover.view.layer, trip.footprint, earlier,
+                          &trip.work, query->filter.meter);
     if (!built)
-        return GS_ERROR_MEMORY;
+        return failure_of(&trip);
     *regions = built;
     return GS_OK;
 }
@@ -39,116 +49,191 @@ uint64_t gs_regions_key(const gs_path_query *query) {
            (uint64_t)(uint8_t)query->filter.layer << 1 | footprint.squeezes;
 }
 
-static gs_path describe(const gs_map *map, const gs_trip *trip, gs_path_status status,
-                        const gs_point *points, size_t count) {
-    gs_path path = {status, trip->pushed_out, points, count, .work = trip->work};
-    for (size_t i = 1; i < count; i++)
-        path.length += sqrt(gs_distance_squared(map, points[i - 1], points[i]));
-    return path;
+static gs_planner *choose_planner(const gs_trip *trip) {
+    (void)trip;
+    return gs_plan_by_jumps;
 }
 
-/* Adds the points after the start. */
-static gs_path_status travel(gs_trip *trip, gs_search *search, const gs_regions *regions,
-                             uint32_t *expanded) {
+/* Sets the path's points, length and cost. */
+static void measure(gs_trip *trip, const gs_point *points, size_t count, gs_path *path) {
+    path->points = points;
+    path->count = count;
+    path->length = 0;
+    for (size_t i = 1; i < count; i++)
+        path->length += sqrt(gs_distance_squared(trip->mover.view.map, points[i - 1], points[i]));
+    path->cost = path->length;
+}
+
+/* Whether there is a straight way, and no search could find a cheaper one. */
+static bool straight_is_best(gs_outlook *outlook) {
+    return outlook->straight_is_nearest;
+}
+
+/* Makes the path the straight way, with `points` as its room. */
+static void go_straight(gs_outlook *outlook, gs_point points[2], gs_path *path) {
+    points[0] = outlook->trip.from;
+    points[1] = outlook->straight.end;
+    measure(&outlook->trip, points, gs_point_equals(points[0], points[1]) ? 1 : 2, path);
+    path->goal = outlook->straight.goal;
+    path->status = outlook->falls_short ? GS_PATH_PARTIAL : GS_PATH_DIRECT;
+}
+
+static void search_for(gs_outlook *outlook, gs_search *search, const gs_regions *regions,
+                       gs_path *path) {
+    gs_trip *trip = &outlook->trip;
     const gs_path_query *query = trip->query;
-    gs_path_status status = gs_trip_plan(trip, regions);
-    if (status == GS_PATH_UNREACHABLE)
-        return status;
-    if (trip->needs_search) {
-        gs_effort effort = {.work = trip->work,
-                            .max_expanded =
-                                query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
-                            .max_work = query->max_work ? query->max_work : UINT64_MAX,
-                            .meter = query->filter.meter};
-        if (!gs_jump_search(search, &regions->lattice, trip->start, &trip->goal, &effort))
-            status = GS_PATH_BUDGET;
-        trip->work = effort.work;
-        *expanded = (uint32_t)effort.expanded;
+    uint64_t max_work = query->max_work ? query->max_work : UINT64_MAX;
+    gs_plan plan = {
+        .search = search,
+        .trip = trip,
+        .lattice = &regions->lattice,
+        .start = outlook->start,
+        .destination = &outlook->destination,
+        .effort = {.max_expanded = query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
+                   .max_work = max_work > trip->work ? max_work - trip->work : 0,
+                   .meter = query->filter.meter},
+        .goal = outlook->destination.zones->goal};
+    gs_add_point(search, trip->from);
+    if (!choose_planner(trip)(&plan))
+        path->status = GS_PATH_BUDGET;
+    trip->work += plan.effort.work;
+    path->expanded = (uint32_t)plan.effort.expanded;
+    path->goal = plan.goal;
+    gs_drop_needless_points(search);
+    measure(trip, search->points.items, search->points.count, path);
+}
+
+/* Takes the straight way unless the search has found a cheaper one. */
+static void compare_with_straight(gs_outlook *outlook, gs_point points[2], gs_path *path) {
+    gs_point ends[2];
+    gs_path straight = *path;
+    go_straight(outlook, ends, &straight);
+    if (path->status == GS_PATH_BUDGET || straight.cost <= path->cost)
+        go_straight(outlook, points, path);
+}
+
+/* The search's points have room for two. */
+static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *given, gs_path *path) {
+    gs_terrain terrain;
+    if (!gs_terrain_open(&terrain, &outlook->trip, given, &search->allocator))
+        return false;
+    path->status = gs_outlook_consult(outlook, terrain.regions);
+    if (outlook->can_search && !(outlook->falls_short && straight_is_best(outlook))) {
+        search_for(outlook, search, terrain.regions, path);
+        if (outlook->has_straight)
+            compare_with_straight(outlook, search->points.items, path);
+    } else if (outlook->has_straight) {
+        go_straight(outlook, search->points.items, path);
     }
-    if (trip->has_end && status != GS_PATH_BUDGET)
-        gs_add_point(search, trip->end);
-    if (query->mode == GS_PATH_ANY_ANGLE && !search->out_of_memory)
-        gs_smooth(trip, search, &regions->lattice);
-    return status;
+    outlook->trip.work += terrain.work;
+    gs_terrain_close(&terrain);
+    return !search->out_of_memory;
+}
+
+static bool find(gs_outlook *outlook, gs_search *search, const gs_regions *regions, gs_path *path) {
+    search->out_of_memory = false;
+    search->points.count = 0;
+    if (!gs_list_reserve(search, &search->points, 2, sizeof(gs_point)))
+        return false;
+    if (!gs_outlook_set_out(outlook))
+        return true;
+    if (!straight_is_best(outlook))
+        return travel(outlook, search, regions, path);
+    go_straight(outlook, search->points.items, path);
+    return true;
+}
+
+/* Closes the outlook, and hands out `found` if all has gone well. */
+static gs_status conclude(gs_outlook *outlook, bool has_succeeded, const gs_path *found,
+                          gs_path *path) {
+    const gs_trip *trip = &outlook->trip;
+    gs_destination_close(&outlook->destination);
+    if (!has_succeeded || gs_meter_has_stopped(trip->query->filter.meter))
+        return failure_of(trip);
+    *path = *found;
+    path->pushed_out = trip->pushed_out;
+    path->work = trip->work;
+    return GS_OK;
 }
 
 gs_status gs_path_find(gs_search *search, const gs_map *map, const gs_regions *regions,
                        const gs_path_query *query, gs_path *path) {
-    gs_trip trip;
-    gs_status error = search && path ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
-    if (error != GS_OK)
-        return error;
-    search->out_of_memory = false;
-    search->points.count = 0;
-    uint32_t expanded = 0;
-    gs_path_status status = gs_trip_set_out(&trip);
-    gs_add_point(search, trip.from);
-    if (status == GS_PATH_DIRECT) {
-        gs_add_point(search, trip.end);
-    } else if (status == GS_PATH_UNSETTLED) {
-        gs_terrain terrain;
-        if (!gs_terrain_open(&terrain, &trip, regions, &search->allocator))
-            return GS_ERROR_MEMORY;
-        status = travel(&trip, search, terrain.regions, &expanded);
-        trip.work += terrain.work;
-        gs_terrain_close(&terrain);
-    }
-    if (search->out_of_memory)
-        return GS_ERROR_MEMORY;
-    if (gs_meter_has_stopped(query->filter.meter))
-        return GS_ERROR_STOPPED;
-    if (status == GS_PATH_UNREACHABLE)
-        search->points.count = 0;
-    gs_drop_needless_points(search);
-    *path = describe(map, &trip, status, search->points.items, search->points.count);
-    path->expanded = expanded;
-    return GS_OK;
+    gs_outlook outlook;
+    gs_status status = search && path ? gs_outlook_open(&outlook, map, query, &search->allocator)
+                                      : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    gs_path found = {.status = GS_PATH_UNREACHABLE, .goal = -1};
+    return conclude(&outlook, find(&outlook, search, regions, &found), &found, path);
 }
 
-/* Whether planning takes about as long as a few sweeps. A large circle may try many nodes. */
-static bool is_quick_to_plan(const gs_trip *trip, const gs_regions *regions) {
+/* Whether the regions answer about as quickly as a few sweeps. A large circle may try many nodes.
+ */
+static bool is_quick_to_consult(const gs_outlook *outlook, const gs_regions *regions) {
+    const gs_trip *trip = &outlook->trip;
     const gs_path_query *query = trip->query;
     bool is_large = trip->footprint.width + trip->footprint.height > LARGE_CIRCLE_TILES;
-    return !query->nearest && query->goal_range == 0 && !query->filter.ignore_count &&
-           !(query->body.shape == GS_SHAPE_CIRCLE && is_large) &&
+    return !query->nearest && gs_zone_is_spot(outlook->destination.zones) &&
+           !query->filter.ignore_count && !(query->body.shape == GS_SHAPE_CIRCLE && is_large) &&
            gs_regions_describe(regions, trip->mover.view.layer, trip->footprint);
+}
+
+static void settle(gs_outlook *outlook, const gs_regions *regions, gs_point points[2],
+                   gs_path *path) {
+    if (!gs_mover_fits(&outlook->trip.mover, outlook->trip.from) || !gs_outlook_set_out(outlook))
+        return;
+    if (straight_is_best(outlook)) {
+        go_straight(outlook, points, path);
+    } else if (outlook->has_straight) {
+        path->status = GS_PATH_EXISTS;
+    } else if (is_quick_to_consult(outlook, regions)) {
+        bool exists = gs_outlook_consult(outlook, regions) == GS_PATH_FOUND;
+        path->status = exists ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
+    }
 }
 
 gs_status gs_path_settle(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
                          gs_point points[2], gs_path *path) {
-    gs_trip trip;
-    gs_status error = points && path ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
-    if (error != GS_OK)
-        return error;
-    bool fits = gs_mover_fits(&trip.mover, query->from);
-    gs_path_status status = fits ? gs_trip_set_out(&trip) : GS_PATH_UNSETTLED;
-    if (fits && status == GS_PATH_UNSETTLED && is_quick_to_plan(&trip, regions))
-        status =
-            gs_trip_plan(&trip, regions) == GS_PATH_FOUND ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
-    points[0] = trip.from;
-    points[1] = trip.end;
-    size_t count = gs_point_equals(trip.from, trip.end) ? 1 : 2;
-    *path = describe(map, &trip, status, points, status == GS_PATH_DIRECT ? count : 0);
-    return GS_OK;
+    if (!points || !path || !query)
+        return GS_ERROR_ARGUMENT;
+    gs_path found = {.status = GS_PATH_UNSETTLED, .points = points, .goal = -1};
+    if (query->goals && query->goals->count > 1) { /* a list needs memory */
+        *path = found;
+        return GS_OK;
+    }
+    gs_outlook outlook;
+    gs_status status = gs_outlook_open(&outlook, map, query, NULL);
+    if (status != GS_OK)
+        return status;
+    settle(&outlook, regions, points, &found);
+    return conclude(&outlook, true, &found, path);
+}
+
+static bool look_for_way(gs_outlook *outlook, const gs_regions *given, const gs_allocator *scratch,
+                         bool *exists) {
+    bool has_start = gs_outlook_set_out(outlook);
+    *exists = outlook->has_straight;
+    if (!has_start || *exists)
+        return true;
+    gs_terrain terrain;
+    if (!gs_terrain_open(&terrain, &outlook->trip, given, scratch))
+        return false;
+    *exists = gs_outlook_consult(outlook, terrain.regions) == GS_PATH_FOUND;
+    outlook->trip.work += terrain.work;
+    gs_terrain_close(&terrain);
+    return true;
 }
 
 gs_status gs_reachable(const gs_map *map, const gs_regions *regions, const gs_path_query *query,
                        const gs_allocator *scratch, bool *reachable, uint64_t *work) {
-    gs_trip trip;
-    gs_status error = reachable ? gs_trip_init(&trip, map, query) : GS_ERROR_ARGUMENT;
-    if (error != GS_OK)
-        return error;
-    gs_path_status status = gs_trip_set_out(&trip);
-    if (status == GS_PATH_UNSETTLED) {
-        gs_terrain terrain;
-        if (!gs_terrain_open(&terrain, &trip, regions, scratch))
-            return GS_ERROR_MEMORY;
-        status = gs_trip_plan(&trip, terrain.regions);
-        trip.work += terrain.work;
-        gs_terrain_close(&terrain);
-    }
-    *reachable = status == GS_PATH_DIRECT || status == GS_PATH_FOUND;
+    gs_outlook outlook;
+    gs_status status =
+        reachable ? gs_outlook_open(&outlook, map, query, scratch) : GS_ERROR_ARGUMENT;
+    if (status != GS_OK)
+        return status;
+    gs_path path = {0};
+    status = conclude(&outlook, look_for_way(&outlook, regions, scratch, reachable), &path, &path);
     if (work)
-        *work = trip.work;
-    return GS_OK;
+        *work = path.work;
+    return status;
 }

@@ -6,24 +6,26 @@
 enum {
     MAX_PAGES_A_SIDE = GS_MAX_SIDE / GS_PAGE_SIDE,
     PAGE_WORK = 512, /* of reading a page of the layer and finding its pieces */
-    JOIN_WORK = 8
+    JOIN_WORK = 8,
+    /* For the meter. */
+    PASS_PAGE = 20,
+    COMPARE_PAGE = 40,
+    METERED_PER_PAGE_WORK = 4,
+    LABEL_PAGE = 1000,
+    LABEL_RUN = 8
 };
 
 typedef struct page_set {
     uint64_t rows[MAX_PAGES_A_SIDE][MAX_PAGES_A_SIDE / 64];
 } page_set;
 
-static bool same_footprint(gs_footprint a, gs_footprint b) {
-    return a.width == b.width && a.height == b.height && a.squeezes == b.squeezes;
-}
-
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint) {
     return regions && regions->source.rows == layer->pages.rows &&
-           same_footprint(regions->footprint, footprint);
+           gs_footprint_equals(regions->footprint, footprint);
 }
 
 static bool can_share(const gs_regions *a, const gs_regions *b) {
-    return same_footprint(a->footprint, b->footprint) && a->source.width == b->source.width &&
+    return gs_footprint_equals(a->footprint, b->footprint) && a->source.width == b->source.width &&
            a->source.height == b->source.height;
 }
 
@@ -40,8 +42,10 @@ static void mark_readers(const gs_regions *regions, int32_t column, int32_t row,
             stale->rows[y][x / 64] |= (uint64_t)1 << x % 64;
 }
 
-static void mark_changes(const gs_regions *regions, const gs_plane *before, page_set *stale) {
-    for (int32_t row = 0; row < before->height; row++) {
+static void mark_changes(const gs_regions *regions, const gs_plane *before, page_set *stale,
+                         gs_meter *meter) {
+    uint64_t row_work = (uint64_t)before->width * COMPARE_PAGE;
+    for (int32_t row = 0; row < before->height && gs_meter_add(meter, row_work); row++) {
         void *const *pages = regions->source.rows[row];
         for (int32_t column = 0; pages != before->rows[row] && column < before->width; column++) {
             const gs_layer_page *page = pages[column], *old = before->rows[row][column];
@@ -52,7 +56,7 @@ static void mark_changes(const gs_regions *regions, const gs_plane *before, page
 }
 
 /* Fills the lattice, and its frame, with one closed page. */
-static bool close_lattice(gs_regions *regions) {
+static bool close_lattice(gs_regions *regions, gs_meter *meter) {
     gs_plane *lattice = &regions->lattice;
     *lattice = (gs_plane){NULL, regions->source.width + 2, regions->source.height + 2};
     gs_lattice_bits bits;
@@ -60,14 +64,15 @@ static bool close_lattice(gs_regions *regions) {
     const gs_lattice_page *closed =
         gs_lattice_write_page(lattice, &regions->allocator, -1, -1, &bits, false);
     for (int32_t i = 1; closed && i < lattice->width * lattice->height; i++)
-        if (!gs_plane_set(lattice, &regions->allocator, i % lattice->width, i / lattice->width,
+        if (!gs_meter_add(meter, PASS_PAGE) ||
+            !gs_plane_set(lattice, &regions->allocator, i % lattice->width, i / lattice->width,
                           closed))
             return false;
     return closed != NULL;
 }
 
 static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t column, int32_t row,
-                         bool *rim_changed) {
+                         bool *rim_changed, gs_meter *meter) {
     gs_lattice_bits bits;
     gs_lattice_read_bits(layer, regions->footprint, column, row, &bits);
     const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
@@ -78,7 +83,8 @@ static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t col
     page = gs_lattice_write_page(&regions->lattice, &regions->allocator, column, row, &bits,
                                  regions->footprint.squeezes);
     *rim_changed |= page && memcmp(rim, page->rim, sizeof rim) != 0;
-    return page != NULL;
+    return page &&
+           gs_meter_add(meter, LABEL_PAGE + (uint64_t)page->first_run[GS_PAGE_MASK] * LABEL_RUN);
 }
 
 static bool copy_table(gs_regions *regions, const gs_regions *earlier) {
@@ -90,13 +96,14 @@ static bool copy_table(gs_regions *regions, const gs_regions *earlier) {
     return regions->table != NULL;
 }
 
-static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier) {
+static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier,
+                 gs_meter *meter) {
     page_set stale;
     memset(&stale, earlier ? 0 : 0xff, sizeof stale);
     if (earlier) {
         regions->lattice = gs_plane_share(&earlier->lattice);
-        mark_changes(regions, &earlier->source, &stale);
-    } else if (!close_lattice(regions)) {
+        mark_changes(regions, &earlier->source, &stale, meter);
+    } else if (!close_lattice(regions, meter)) {
         return false;
     }
     bool rim_changed = false;
@@ -107,17 +114,20 @@ static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *e
         for (int32_t column = 0; column < layer->pages.width; column++) {
             if (!(stale.rows[row][column / 64] >> column % 64 & 1))
                 continue;
-            if (!refresh_page(regions, layer, column, row, &rim_changed))
+            if (!gs_meter_add(meter, (uint64_t)page_work * METERED_PER_PAGE_WORK) ||
+                !refresh_page(regions, layer, column, row, &rim_changed, meter))
                 return false;
             regions->work += (uint64_t)page_work;
         }
     }
-    return earlier && !rim_changed ? copy_table(regions, earlier) : gs_regions_join_pages(regions);
+    if (earlier && !rim_changed)
+        return gs_meter_add(meter, earlier->table_length) && copy_table(regions, earlier);
+    return gs_regions_join_pages(regions, meter);
 }
 
 const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
-                                    uint64_t *work) {
+                                    uint64_t *work, gs_meter *meter) {
     if (gs_regions_describe(earlier, layer, footprint))
         return gs_regions_retain(earlier);
     gs_regions *regions = gs_allocate(allocator, sizeof *regions);
@@ -126,7 +136,7 @@ const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_laye
     *regions = (gs_regions){
         .footprint = footprint, .source = gs_plane_share(&layer->pages), .allocator = *allocator};
     atomic_init(&regions->references, 1);
-    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL)) {
+    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL, meter)) {
         *work += regions->work;
         return regions;
     }
@@ -136,6 +146,22 @@ const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_laye
 
 uint64_t gs_regions_work(const gs_regions *regions) {
     return regions ? regions->work : 0;
+}
+
+size_t gs_regions_bytes(const gs_regions *regions) {
+    if (!regions)
+        return 0;
+    const gs_plane *lattice = &regions->lattice;
+    const void *closed = gs_lattice_page_at(lattice, -1, -1);
+    size_t bytes =
+        sizeof *regions + regions->table_length * sizeof *regions->table + gs_page_size(closed);
+    for (int32_t row = 0; row < lattice->height; row++) {
+        for (int32_t column = 0; column < lattice->width; column++) {
+            const void *page = lattice->rows[row][column];
+            bytes += sizeof(void *) + (page == closed ? 0 : gs_page_size(page));
+        }
+    }
+    return bytes;
 }
 
 const gs_regions *gs_regions_retain(const gs_regions *regions) {
@@ -164,4 +190,27 @@ gs_region gs_region_at(const gs_regions *regions, gs_tile node) {
         return GS_NO_REGION;
     int run = __builtin_popcountll(gs_run_starts(open) << (GS_PAGE_MASK - x)) - 1;
     return gs_region_of_piece(regions, column, row, page->pieces[page->first_run[y] + run]);
+}
+
+bool gs_region_enters(const gs_regions *regions, gs_region region, int32_t column, int32_t row) {
+    const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
+    for (uint32_t piece = 1; piece <= page->rim_piece_count; piece++)
+        if (gs_region_of_piece(regions, column, row, piece) == region)
+            return true;
+    gs_region first_enclosed = gs_region_of_piece(regions, column, row, GS_FIRST_ENCLOSED);
+    return region - first_enclosed < GS_PAGE_TILES - GS_FIRST_ENCLOSED;
+}
+
+uint64_t gs_region_bits(const gs_regions *regions, gs_region region, int32_t column, int32_t y) {
+    int32_t row = y >> GS_PAGE_BITS;
+    const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
+    uint64_t open = ~page->bits.lines[GS_ROWS][(y & GS_PAGE_MASK) + 1], bits = 0;
+    const uint16_t *piece = page->pieces + page->first_run[y & GS_PAGE_MASK];
+    while (open) {
+        uint64_t rest = open & (open + (open & -open)); /* the carry clears the lowest run */
+        if (gs_region_of_piece(regions, column, row, *piece++) == region)
+            bits |= open ^ rest;
+        open = rest;
+    }
+    return bits;
 }

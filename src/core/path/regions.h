@@ -39,15 +39,22 @@ static inline gs_region gs_region_of_piece(const gs_regions *regions, int32_t co
 /* GS_NO_REGION if the node, which is in the map, is closed. */
 gs_region gs_region_at(const gs_regions *regions, gs_tile node);
 
+/* Whether a page of the lattice has any node of `region`. */
+bool gs_region_enters(const gs_regions *regions, gs_region region, int32_t column, int32_t row);
+
+/* Bit n is set if node n of row `y`, in that column of pages, is of `region`. */
+uint64_t gs_region_bits(const gs_regions *regions, gs_region region, int32_t column, int32_t y);
+
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint);
 
-/* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory. The result shares
- * pages with `layer` and `earlier`, so each must either be of `allocator` or outlive it. */
+/* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory or stopped. The
+ * result shares pages with `layer` and `earlier`, so each must either be of `allocator` or outlive
+ * it. */
 const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
-                                    uint64_t *work);
+                                    uint64_t *work, gs_meter *meter);
 
-/* Makes the table for a finished lattice; false if out of memory. */
-bool gs_regions_join_pages(gs_regions *regions);
+/* Makes the table for a finished lattice; false if out of memory or stopped. */
+bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter);
 
 #endif

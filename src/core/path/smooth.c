@@ -8,9 +8,14 @@
 #include "core/path/smooth.h"
 
 #include "core/path/corners.h"
+#include "core/path/zone.h"
 
 /* Only a maze with thousands of long legs needs more. Past it, turns stay as they are. */
 #define MAX_SMOOTHING_WORK (1U << 24)
+
+enum {
+    POINT_WORK = 20 /* on the meter */
+};
 
 typedef struct smoother {
     gs_trip *trip;
@@ -29,6 +34,10 @@ static bool is_clear(const smoother *s, gs_point a, gs_point b) {
     return gs_trip_sweep(s->trip, &s->body, a, b);
 }
 
+static bool may_go_on(const smoother *s) {
+    return s->trip->work < s->max_work && !gs_trip_has_stopped(s->trip);
+}
+
 static bool wraps_wall(const gs_turn *turn, gs_bend bend) {
     return gs_side_of_wall(turn->a, turn->b, bend) == turn->inside &&
            gs_side_of_wall(turn->b, turn->c, bend) == turn->inside;
@@ -45,7 +54,7 @@ static gs_bend hull_before(const smoother *s, const gs_turn *turn, gs_point at) 
                                                   gs_distance_squared(map, at, best.point)))
             best = corners[i];
     }
-    s->trip->work += s->search->corners.count;
+    gs_trip_spend(s->trip, s->search->corners.count);
     return best;
 }
 
@@ -54,7 +63,7 @@ static bool rest_on_hull(const smoother *s, const gs_turn *turn) {
     gs_list *ahead = &s->search->ahead;
     size_t count = ahead->count;
     gs_list_corners(s->trip, s->search, s->lattice, &s->body, turn);
-    for (gs_point at = turn->c; s->trip->work < s->max_work;) {
+    for (gs_point at = turn->c; may_go_on(s);) {
         gs_bend next = hull_before(s, turn, at);
         if (gs_point_equals(next.point, turn->b) || !is_clear(s, next.point, at))
             break;
@@ -75,7 +84,7 @@ static bool gives_way(const smoother *s) {
     turn.inside = gs_side_of(turn.a, turn.b, turn.c);
     if (!turn.inside)
         return true;
-    if (s->trip->work >= s->max_work || wraps_wall(&turn, bend))
+    if (!may_go_on(s) || wraps_wall(&turn, bend))
         return false;
     if (is_clear(s, turn.a, turn.c))
         return true;
@@ -86,6 +95,7 @@ static void pull_taut(const smoother *s) {
     gs_search *search = s->search;
     gs_point *points = search->points.items;
     search->ahead.count = search->behind.count = 0;
+    gs_mover_spend(&s->trip->mover, POINT_WORK * (uint64_t)search->points.count);
     while (search->points.count)
         gs_add_bend(search, &search->ahead, (gs_bend){.point = points[--search->points.count]});
     while (search->ahead.count && !search->out_of_memory) {
@@ -101,11 +111,12 @@ static void pull_taut(const smoother *s) {
 }
 
 /* Ends the path with the first straight way into range from one of its points, if there is one. */
-static void cut_at_range(const smoother *s) {
+static void cut_at_range(const smoother *s, const gs_destination *destination,
+                         const gs_zone *zone) {
     gs_search *search = s->search;
-    for (size_t i = 0; i < search->points.count && s->trip->work < s->max_work; i++) {
+    for (size_t i = 0; i < search->points.count && may_go_on(s); i++) {
         gs_point end;
-        if (gs_trip_approach(s->trip, ((gs_point *)search->points.items)[i], &end)) {
+        if (gs_zone_approach(destination, zone, ((gs_point *)search->points.items)[i], &end)) {
             search->points.count = i + 1;
             gs_add_point(search, end);
             pull_taut(s);
@@ -114,12 +125,13 @@ static void cut_at_range(const smoother *s) {
     }
 }
 
-void gs_smooth(gs_trip *trip, gs_search *search, const gs_plane *lattice) {
-    smoother s = {trip, search, lattice, gs_cornering_body(trip->query),
+void gs_smooth(const gs_plan *plan) {
+    gs_trip *trip = plan->trip;
+    smoother s = {trip, plan->search, plan->lattice, gs_cornering_body(trip->query),
                   trip->work + MAX_SMOOTHING_WORK};
     pull_taut(&s);
-    if (trip->query->goal_range > 0)
-        cut_at_range(&s);
+    if (!gs_zone_is_spot(gs_plan_zone(plan)))
+        cut_at_range(&s, plan->destination, gs_plan_zone(plan));
     /* A circle may have a straight way where its box has none. */
     if (trip->query->body.shape == GS_SHAPE_CIRCLE) {
         s.body = trip->query->body;

@@ -39,13 +39,14 @@ bool gs_terrain_open(gs_terrain *terrain, gs_trip *trip, const gs_regions *given
                      const gs_allocator *scratch) {
     gs_view *view = &trip->mover.view;
     gs_allocator allocator = scratch ? *scratch : (gs_allocator){0};
-    *terrain =
-        (gs_terrain){.filter = {.layer = view->filter->layer, .corners = view->filter->corners}};
+    *terrain = (gs_terrain){.filter = {.layer = view->filter->layer,
+                                       .corners = view->filter->corners,
+                                       .meter = view->filter->meter}};
     if (!take_away_ignored(terrain, view, allocator))
         return false;
     gs_view_init(view, terrain->edited ? terrain->edited : view->map, &terrain->filter);
-    terrain->regions =
-        gs_regions_derive(&allocator, view->layer, trip->footprint, given, &terrain->work);
+    terrain->regions = gs_regions_derive(&allocator, view->layer, trip->footprint, given,
+                                         &terrain->work, terrain->filter.meter);
     if (!terrain->regions)
         gs_terrain_close(terrain);
     return terrain->regions != NULL;

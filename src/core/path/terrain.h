@@ -6,6 +6,7 @@
 #ifndef GS_CORE_TERRAIN_H
 #define GS_CORE_TERRAIN_H
 
+#include "core/path/regions.h"
 #include "core/path/trip.h"
 
 typedef struct gs_terrain {
@@ -15,8 +16,8 @@ typedef struct gs_terrain {
     uint64_t work; /* apart from the trip's, whose budget must not depend on the given regions */
 } gs_terrain;
 
-/* False if out of memory. Otherwise the trip looks at `terrain` from now on, and is of no use once
- * that is closed. `given` may be NULL or out of date. */
+/* False if out of memory or stopped. Otherwise the trip looks at `terrain` from now on, and is of
+ * no use once that is closed. `given` may be NULL or out of date. */
 bool gs_terrain_open(gs_terrain *terrain, gs_trip *trip, const gs_regions *given,
                      const gs_allocator *scratch);
 void gs_terrain_close(gs_terrain *terrain);
