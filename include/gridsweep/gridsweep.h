@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "body.h"
+#include "costs.h"
 #include "edit.h"
 #include "goal.h"
 #include "ground.h"
@@ -17,5 +18,6 @@
 #include "sharing.h"
 #include "sight.h"
 #include "sweep.h"
+#include "teams.h"
 
 #endif

@@ -40,6 +40,10 @@ const char *gs_status_text(gs_status status) {
         return "this processor lacks the instructions asked for";
     case GS_ERROR_STOPPED:
         return "the meter stopped the work";
+    case GS_ERROR_COST:
+        return "a cost must be a whole number from 1 to 255";
+    case GS_ERROR_TEAM:
+        return "a team must be a whole number from 0 to 31";
     }
     return "unknown status";
 }

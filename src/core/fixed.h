@@ -60,6 +60,13 @@ static inline gs_rect gs_rect_intersection(gs_rect a, gs_rect b) {
                      gs_min(a.y + a.height, b.y + b.height) - y};
 }
 
+/* The smallest rectangle that holds both, neither of which is empty. */
+static inline gs_rect gs_rect_union(gs_rect a, gs_rect b) {
+    int32_t x = gs_min(a.x, b.x), y = gs_min(a.y, b.y);
+    return (gs_rect){x, y, gs_max(a.x + a.width, b.x + b.width) - x,
+                     gs_max(a.y + a.height, b.y + b.height) - y};
+}
+
 static inline bool gs_rect_is_empty(gs_rect rect) {
     return rect.width <= 0 || rect.height <= 0;
 }

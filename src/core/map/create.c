@@ -61,19 +61,41 @@ static uint64_t hash_shape(const gs_map_def *def) {
     return hash;
 }
 
-static void set_shape(gs_map *map, const gs_map_def *def) {
-    map->def = with_defaults(def);
-    map->step = (gs_vec2){map->def.tile_size.x / GS_ONE, map->def.tile_size.y / GS_ONE};
-    map->shape_hash = hash_shape(&map->def);
-    gs_plane empty = {NULL, (def->width + GS_PAGE_MASK) >> GS_PAGE_BITS,
-                      (def->height + GS_PAGE_MASK) >> GS_PAGE_BITS};
+/* A map with a shape but no pages yet; NULL if out of memory. */
+static gs_map *allocate_map(const gs_map_def *given, const gs_allocator *allocator) {
+    gs_map_def def = with_defaults(given);
+    size_t size = sizeof(gs_map);
+    for (int i = 0; i < def.layer_count; i++)
+        size += strlen(def.layer_names[i]) + 1;
+    gs_map *map = gs_allocate(allocator, size);
+    if (!map)
+        return NULL;
+    memset(map, 0, size);
+    atomic_init(&map->references, 1);
+    map->size = size;
+    if (allocator)
+        map->allocator = *allocator;
+    map->def = def;
+    map->step = (gs_vec2){def.tile_size.x / GS_ONE, def.tile_size.y / GS_ONE};
+    map->shape_hash = hash_shape(&def);
+
+    gs_plane empty = {NULL, (def.width + GS_PAGE_MASK) >> GS_PAGE_BITS,
+                      (def.height + GS_PAGE_MASK) >> GS_PAGE_BITS};
+    char *name = map->names;
     for (int i = 0; i < GS_MAX_LAYERS; i++) {
-        const char *name = i < map->def.layer_count ? map->def.layer_names[i] : NULL;
-        map->def.layer_names[i] = name ? memcpy(map->names[i], name, strlen(name) + 1) : NULL;
+        map->def.layer_names[i] = NULL;
         map->layers[i].pages = empty;
+        map->cost_ranges[i] = (gs_cost_range){1, 1};
+        if (i < def.layer_count) {
+            size_t bytes = strlen(def.layer_names[i]) + 1;
+            map->def.layer_names[i] = memcpy(name, def.layer_names[i], bytes);
+            name += bytes;
+        }
     }
     map->heights = map->obstacles_by_place = empty;
+    map->costs = (gs_plane){NULL, empty.width, empty.height * def.layer_count};
     map->obstacles_by_id = (gs_plane){NULL, GS_ID_BUCKET_SIDE, GS_ID_BUCKET_SIDE};
+    return map;
 }
 
 /* Points every slot at one open page, so that wide open ground never gets pages of its own. */
@@ -117,8 +139,10 @@ static bool write_band(gs_map *map, int index, gs_rect band, const gs_layers *ti
 static void split_layers(gs_map *map, int *leaders, const gs_layers *tiles, int32_t count) {
     for (int layer = map->def.layer_count - 1; layer > 0; layer--) {
         gs_layers differing = 0;
-        for (int32_t i = 0; leaders[layer] != layer && i < count; i++)
-            differing |= (gs_layers)(tiles[i] ^ -(tiles[i] >> layer & 1));
+        for (int32_t i = 0; leaders[layer] != layer && i < count; i++) {
+            bool blocks = tiles[i] >> layer & 1;
+            differing |= blocks ? (gs_layers)~tiles[i] : tiles[i];
+        }
         int old = leaders[layer], leader = old;
         while (leaders[leader] != old || differing >> leader & 1)
             leader++;
@@ -178,23 +202,13 @@ gs_status gs_map_create_from(const gs_map_def *def, const gs_map_source *source,
     gs_status status = gs_map_def_check(def);
     if (status != GS_OK)
         return status;
-    gs_map *built = gs_allocate(allocator, sizeof *built);
+    gs_map *built = allocate_map(def, allocator);
     if (!built)
         return GS_ERROR_MEMORY;
-    memset(built, 0, sizeof *built);
-    atomic_init(&built->references, 1);
-    if (allocator)
-        built->allocator = *allocator;
-    set_shape(built, def);
-
     status = build_layers(built, source);
     if (status == GS_OK)
         status = build_heights(built, source);
-    if (status == GS_OK)
-        *map = built;
-    else
-        gs_map_release(built);
-    return status;
+    return gs_map_hand_out(built, status, map);
 }
 
 typedef struct arrays {

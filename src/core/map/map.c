@@ -1,24 +1,69 @@
 /* A map's lifetime, and what can be read from it. */
 #include "core/map/map.h"
 
+#include <gridsweep/costs.h>
+
 #include <string.h>
 
 #include "core/map/hash.h"
 
-gs_map *gs_map_fork(const gs_map *map) {
-    gs_map *fork = gs_allocate(&map->allocator, sizeof *fork);
+gs_map *gs_map_fork_in(const gs_map *map, const gs_allocator *allocator) {
+    gs_map *fork = gs_allocate(allocator, map->size);
     if (!fork)
         return NULL;
     memcpy(fork, map, offsetof(gs_map, references));
+    memcpy(fork->names, map->names, map->size - sizeof *map);
     atomic_init(&fork->references, 1);
+    fork->allocator = allocator ? *allocator : (gs_allocator){0};
+    fork->source = NULL;
     for (int i = 0; i < map->def.layer_count; i++) {
-        fork->def.layer_names[i] = fork->names[i];
+        fork->def.layer_names[i] = fork->names + (map->def.layer_names[i] - map->names);
         fork->layers[i].pages = gs_plane_share(&map->layers[i].pages);
     }
     fork->heights = gs_plane_share(&map->heights);
+    fork->costs = gs_plane_share(&map->costs);
     fork->obstacles_by_place = gs_plane_share(&map->obstacles_by_place);
     fork->obstacles_by_id = gs_plane_share(&map->obstacles_by_id);
     return fork;
+}
+
+gs_map *gs_map_fork(const gs_map *map) {
+    return gs_map_fork_in(map, &map->allocator);
+}
+
+static inline bool totals_are_sound(const gs_map *map) {
+    int64_t tiles = (int64_t)map->def.width * map->def.height;
+    bool sound = (map->obstacles.count == 0) == (map->obstacles_by_id.rows == NULL) &&
+                 (map->obstacles.count == 0) == (map->obstacles_by_place.rows == NULL) &&
+                 (map->obstacles.count > 0 || map->obstacles.hash == 0) &&
+                 (gs_map_costly_layers(map) == 0) == (map->costs.rows == NULL) &&
+                 (map->costs.rows || map->cost_hash == 0) && map->raised_count >= 0 &&
+                 map->raised_count <= tiles && (map->raised_count > 0 || map->height_hash == 0);
+    for (int i = 0; i < map->def.layer_count; i++) {
+        const gs_layer *layer = &map->layers[i];
+        sound = sound && layer->blocked_count >= 0 && layer->blocked_count <= tiles &&
+                layer->terrain_hash == map->layers[gs_first_layer_alike(map, i)].terrain_hash &&
+                layer->blocked_count == map->layers[gs_first_layer_alike(map, i)].blocked_count &&
+                map->cost_ranges[i].lowest >= 1 &&
+                map->cost_ranges[i].lowest <= map->cost_ranges[i].highest;
+    }
+    return sound;
+}
+
+gs_status gs_map_hand_out(gs_map *map, gs_status status, const gs_map **finished) {
+    GS_ASSERT(status != GS_OK || totals_are_sound(map));
+    if (status == GS_OK)
+        *finished = map;
+    else
+        gs_map_release(map);
+    return status;
+}
+
+int gs_first_layer_alike(const gs_map *map, int layer) {
+    int first = 0;
+    while (map->layers[first].pages.rows != map->layers[layer].pages.rows)
+        first++;
+    return first;
 }
 
 const gs_map *gs_map_retain(const gs_map *map) {
@@ -27,17 +72,25 @@ const gs_map *gs_map_retain(const gs_map *map) {
     return map;
 }
 
+/* Returns the source that the map held, if it was the last reference to a team's view. */
+static const gs_map *release_one(gs_map *map) {
+    if (atomic_fetch_sub_explicit(&map->references, 1, memory_order_acq_rel) != 1)
+        return NULL;
+    gs_allocator allocator = map->allocator;
+    const gs_map *source = map->source;
+    for (int i = 0; i < map->def.layer_count; i++)
+        gs_plane_release(&map->layers[i].pages, &allocator);
+    gs_plane_release(&map->heights, &allocator);
+    gs_plane_release(&map->costs, &allocator);
+    gs_plane_release(&map->obstacles_by_place, &allocator);
+    gs_plane_release(&map->obstacles_by_id, &allocator);
+    gs_release(&allocator, map, map->size);
+    return source;
+}
+
 void gs_map_release(const gs_map *map) {
-    gs_map *owned = (gs_map *)map;
-    if (!owned || atomic_fetch_sub_explicit(&owned->references, 1, memory_order_acq_rel) != 1)
-        return;
-    gs_allocator allocator = owned->allocator;
-    for (int i = 0; i < owned->def.layer_count; i++)
-        gs_plane_release(&owned->layers[i].pages, &allocator);
-    gs_plane_release(&owned->heights, &allocator);
-    gs_plane_release(&owned->obstacles_by_place, &allocator);
-    gs_plane_release(&owned->obstacles_by_id, &allocator);
-    gs_release(&allocator, owned, sizeof *owned);
+    while (map)
+        map = release_one((gs_map *)map);
 }
 
 const gs_map_def *gs_map_describe(const gs_map *map) {
@@ -46,7 +99,7 @@ const gs_map_def *gs_map_describe(const gs_map *map) {
 
 int gs_map_find_layer(const gs_map *map, const char *name) {
     for (int i = 0; map && name && i < map->def.layer_count; i++)
-        if (strcmp(map->names[i], name) == 0)
+        if (strcmp(map->def.layer_names[i], name) == 0)
             return i;
     return -1;
 }
@@ -61,7 +114,8 @@ uint64_t gs_map_checksum(const gs_map *map) {
     uint64_t hash = map->shape_hash;
     for (int i = 0; i < map->def.layer_count; i++)
         hash = gs_hash_mix(hash, map->layers[i].terrain_hash);
-    return gs_hash_mix(gs_hash_mix(hash, map->height_hash), map->obstacle_hash);
+    hash = gs_hash_mix(gs_hash_mix(hash, map->height_hash), map->obstacles.hash);
+    return map->costs.rows ? gs_hash_mix(hash, map->cost_hash) : hash;
 }
 
 bool gs_map_has_heights(const gs_map *map) {

@@ -3,9 +3,12 @@
 #define GS_CORE_MAP_H
 
 #include <gridsweep/map.h>
+#include <gridsweep/meter.h>
+#include <gridsweep/teams.h>
 
 #include <stdatomic.h>
 
+#include "core/invariant.h"
 #include "core/map/plane.h"
 
 /* 64 x 64 tiles of one layer. Where a page overhangs the map, `rows` and `columns` hold ones. */
@@ -27,6 +30,18 @@ typedef struct gs_height_page {
     int32_t ceiling; /* no tile of the page is higher; after edits, perhaps none is as high */
 } gs_height_page;
 
+typedef struct gs_cost_range {
+    uint8_t lowest, highest;
+} gs_cost_range;
+
+typedef struct gs_obstacle_totals {
+    uint64_t hash;
+    int32_t count;
+    uint32_t gate_teams;         /* bit n: gates[n] is not 0 */
+    int32_t gates[GS_MAX_TEAMS]; /* how many are open to each team */
+    uint16_t crowded_pages[14];  /* [n]: how many list at least 2^n obstacles */
+} gs_obstacle_totals;
+
 struct gs_map {
     gs_map_def def;
     gs_vec2 step; /* the world size of 1/GS_ONE of a tile */
@@ -37,19 +52,31 @@ struct gs_map {
     int64_t raised_count;   /* tiles whose height is not zero */
     uint64_t height_hash;
 
-    gs_plane obstacles_by_place, obstacles_by_id; /* see obstacles.h */
-    size_t obstacle_count;
-    uint16_t crowded_blocks[14]; /* [n]: how many have at least 2^n obstacles */
-    uint64_t obstacle_hash;
+    gs_plane costs; /* see costs.h */
+    gs_cost_range cost_ranges[GS_MAX_LAYERS];
+    uint64_t cost_hash;
+
+    gs_plane obstacles_by_id;    /* see obstacles.h */
+    gs_plane obstacles_by_place; /* see nearby.h */
+    gs_obstacle_totals obstacles;
+
+    const gs_map *source; /* held by a team's view of it; otherwise NULL */
+    int team;
 
     uint64_t shape_hash;
     gs_allocator allocator;
-    char names[GS_MAX_LAYERS][GS_MAX_NAME + 1];
-    atomic_size_t references; /* last, away from the cache lines that queries read */
+    size_t size;              /* of this struct with its names */
+    atomic_size_t references; /* away from the cache lines that queries read */
+    char names[];             /* what def.layer_names points to */
 };
 
 /* A map that shares everything with `map` and may be written until it is handed out. */
 gs_map *gs_map_fork(const gs_map *map);
+/* The same, but what it adds comes from `allocator`. So that it never frees what is not its own, it
+ * and all that holds its pages must be released before `map` is. */
+gs_map *gs_map_fork_in(const gs_map *map, const gs_allocator *allocator);
+/* Ends the writing: stores the map in `*finished` if `status` is GS_OK, or else releases it. */
+gs_status gs_map_hand_out(gs_map *map, gs_status status, const gs_map **finished);
 
 static inline gs_rect gs_map_bounds(const gs_map *map) {
     return (gs_rect){0, 0, map->def.width, map->def.height};
@@ -65,6 +92,9 @@ static inline gs_layers gs_map_all_layers(const gs_map *map) {
 
 /* GS_OK if `rect` has tiles and all of them are in the map. */
 gs_status gs_map_check_rect(const gs_map *map, gs_rect rect);
+
+/* The first layer that is on the same pages as `layer`. */
+int gs_first_layer_alike(const gs_map *map, int layer);
 
 /* The page of a tile that is in the map. */
 static inline const gs_layer_page *gs_layer_page_at(const gs_layer *layer, int32_t x, int32_t y) {
@@ -94,6 +124,19 @@ static inline uint64_t gs_layer_bits(const gs_layer *layer, int32_t x, int32_t y
 /* The bits of a page's word for `count` tiles, 1 to 64, from tile `x` on. */
 static inline uint64_t gs_span_bits(int32_t x, int32_t count) {
     return UINT64_MAX >> (GS_PAGE_SIDE - count) << (x & GS_PAGE_MASK);
+}
+
+/* Each changes, in a page's 64 words, the bits of a rectangle that lies in that page. */
+static inline void gs_rows_set(uint64_t *rows, gs_rect part) {
+    uint64_t span = gs_span_bits(part.x, part.width), *first = &rows[part.y & GS_PAGE_MASK];
+    for (int32_t y = 0; y < part.height; y++)
+        first[y] |= span;
+}
+
+static inline void gs_rows_clear(uint64_t *rows, gs_rect part) {
+    uint64_t span = gs_span_bits(part.x, part.width), *first = &rows[part.y & GS_PAGE_MASK];
+    for (int32_t y = 0; y < part.height; y++)
+        first[y] &= ~span;
 }
 
 /* The height of a tile that is in the map. */

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "core/invariant.h"
+
 /* Precedes every root, row and page. */
 typedef struct node_header {
     alignas(max_align_t) atomic_size_t references;
@@ -35,7 +37,9 @@ static void node_release(void *node, int depth, const gs_allocator *allocator) {
     if (!node)
         return;
     node_header *header = header_of(node);
-    if (atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
+    size_t references = atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel);
+    GS_ASSERT(references > 0);
+    if (references != 1)
         return;
     if (depth > DEPTH_PAGE)
         for (size_t i = 0; i < header->size / sizeof(void *); i++)
@@ -68,6 +72,7 @@ static void *node_unshare(void *node, size_t size, int depth, const gs_allocator
 }
 
 static void **unshared_row(gs_plane *plane, const gs_allocator *allocator, int32_t row) {
+    GS_ASSERT(row >= 0 && row < plane->height);
     void ***rows =
         node_unshare(plane->rows, (size_t)plane->height * sizeof(void *), DEPTH_ROOT, allocator);
     if (!rows)
@@ -78,6 +83,10 @@ static void **unshared_row(gs_plane *plane, const gs_allocator *allocator, int32
     if (pages)
         rows[row] = pages;
     return pages;
+}
+
+void *gs_page_create(const gs_allocator *allocator, size_t size) {
+    return node_unshare(NULL, size, DEPTH_PAGE, allocator);
 }
 
 const void *gs_page_retain(const void *page) {
@@ -100,6 +109,7 @@ void gs_plane_release(gs_plane *plane, const gs_allocator *allocator) {
 
 void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                      size_t size) {
+    GS_ASSERT(column >= 0 && column < plane->width && size > 0);
     void **pages = unshared_row(plane, allocator, row);
     void *page = pages ? node_unshare(pages[column], size, DEPTH_PAGE, allocator) : NULL;
     if (page)
@@ -107,13 +117,53 @@ void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t col
     return page;
 }
 
+static bool is_bare(void *const *node) {
+    for (size_t i = 0; i < gs_page_size(node) / sizeof(void *); i++)
+        if (node[i])
+            return false;
+    return true;
+}
+
 bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                   const void *page) {
+    GS_ASSERT(column >= 0 && column < plane->width);
+    if (gs_plane_page(plane, column, row) == page)
+        return true;
     void **pages = unshared_row(plane, allocator, row);
     if (!pages)
         return false;
     void *old = pages[column];
     pages[column] = node_retain(page);
     node_release(old, DEPTH_PAGE, allocator);
+    if (page || !is_bare(pages))
+        return true;
+    node_release(pages, DEPTH_ROW, allocator);
+    plane->rows[row] = NULL;
+    if (is_bare((void **)plane->rows))
+        gs_plane_release(plane, allocator);
     return true;
+}
+
+static size_t node_bytes(const void *node) {
+    return node ? sizeof(node_header) + gs_page_size(node) : 0;
+}
+
+size_t gs_plane_bytes_beside(const gs_plane *plane, const gs_plane *other,
+                             const gs_plane *another) {
+    if (!another)
+        another = other;
+    if (plane->rows == other->rows || plane->rows == another->rows)
+        return 0;
+    size_t bytes = node_bytes(plane->rows);
+    for (int32_t row = 0; row < plane->height; row++) {
+        void *const *pages = gs_plane_row(plane, row);
+        if (!pages || pages == gs_plane_row(other, row) || pages == gs_plane_row(another, row))
+            continue;
+        bytes += node_bytes(pages);
+        for (int32_t column = 0; column < plane->width; column++)
+            if (pages[column] != gs_plane_page(other, column, row) &&
+                pages[column] != gs_plane_page(another, column, row))
+                bytes += node_bytes(pages[column]);
+    }
+    return bytes;
 }

@@ -21,6 +21,11 @@ typedef struct gs_plane {
     int32_t width, height; /* in pages */
 } gs_plane;
 
+/* NULL if the row has no page. */
+static inline void *const *gs_plane_row(const gs_plane *plane, int32_t row) {
+    return plane->rows ? plane->rows[row] : NULL;
+}
+
 static inline const void *gs_plane_page(const gs_plane *plane, int32_t column, int32_t row) {
     return plane->rows && plane->rows[row] ? plane->rows[row][column] : NULL;
 }
@@ -34,10 +39,17 @@ void gs_plane_release(gs_plane *plane, const gs_allocator *allocator);
 void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                      size_t size);
 
-/* Makes the slot share `page`, which is NULL or from a plane of the same allocator. */
+/* Makes the slot share `page`, which is NULL or from a plane of the same allocator. A row or root
+ * that is left without pages is given up. */
 bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                   const void *page);
 
+/* The bytes of the nodes of `plane` that neither `other` nor `another`, which may be NULL, has in
+ * the same place. All three have one size. */
+size_t gs_plane_bytes_beside(const gs_plane *plane, const gs_plane *other, const gs_plane *another);
+
+/* A page of zeros in no plane, with one reference; NULL if out of memory. */
+void *gs_page_create(const gs_allocator *allocator, size_t size);
 /* For a holder of a page that is no plane. Both allow NULL. */
 const void *gs_page_retain(const void *page);
 void gs_page_release(const void *page, const gs_allocator *allocator);

@@ -96,15 +96,13 @@ static bool share_plane(gs_sharing *s, gs_plane *plane) {
 
 static bool share_map(gs_sharing *s, gs_map *fork, const gs_map *map) {
     for (int layer = 0; layer < map->def.layer_count; layer++) {
-        int alike = 0;
-        while (map->layers[alike].pages.rows != map->layers[layer].pages.rows)
-            alike++;
+        int alike = gs_first_layer_alike(map, layer);
         if (alike < layer)
             gs_layer_share(fork, layer, alike);
         else if (!share_plane(s, &fork->layers[layer].pages))
             return false;
     }
-    return share_plane(s, &fork->heights) && share_plane(s, &fork->obstacles_by_place) &&
+    return share_plane(s, &fork->heights) && share_plane(s, &fork->costs) && share_plane(s, &fork->obstacles_by_place) &&
            share_plane(s, &fork->obstacles_by_id);
 }
 

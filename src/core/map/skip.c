@@ -33,6 +33,10 @@ static uint8_t min_byte(uint8_t a, uint8_t b) {
     return a < b ? a : b;
 }
 
+static uint8_t code_for(uint8_t side) {
+    return min_byte(side, (uint8_t)(side + GS_SKIP_BIAS) / 4);
+}
+
 /* Stores the `sides` of one row of tiles, leaving alone each page that already has them. */
 static bool store_row(gs_map *map, gs_layer *layer, gs_rect row, const uint8_t *sides,
                       int direction) {
@@ -43,7 +47,7 @@ static bool store_row(gs_map *map, gs_layer *layer, gs_rect row, const uint8_t *
         uint16_t others = (uint16_t) ~(GS_SKIP_CODE_MASK << direction);
         uint16_t unit = (uint16_t)(1 << direction);
         for (int32_t i = 0; i < p.part.width; i++) {
-            uint8_t code = min_byte(sides[i], (uint8_t)(sides[i] + GS_SKIP_BIAS) / 4);
+            uint8_t code = code_for(sides[i]);
             entries[i] = (uint16_t)((old[i] & others) | code * unit);
             changes |= entries[i] ^ old[i];
         }
@@ -113,7 +117,7 @@ static gs_rect changed_box(const gs_layer_page *a, const gs_layer_page *b) {
     return (gs_rect){x, y, 64 - __builtin_clzll(columns) - x, 64 - __builtin_clzll(rows) - y};
 }
 
-bool gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before) {
+gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, gs_meter *meter) {
     for (int32_t row = 0; row < layer->pages.height; row++) {
         if (layer->pages.rows[row] == before->pages.rows[row])
             continue;
@@ -123,9 +127,48 @@ bool gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before) {
             gs_rect box = page == old ? (gs_rect){0} : changed_box(page, old);
             box.x += column * GS_PAGE_SIDE;
             box.y += row * GS_PAGE_SIDE;
-            if (!gs_rect_is_empty(box) && !recompute_around(map, layer, box, REACH))
-                return false;
+            if (gs_rect_is_empty(box))
+                continue;
+            if (!gs_meter_add(meter, 8 * (uint64_t)((box.width + 2 * REACH) * (box.height + 2 * REACH))))
+                return GS_ERROR_STOPPED;
+            if (!recompute_around(map, layer, box, REACH))
+                return GS_ERROR_MEMORY;
         }
     }
-    return true;
+    return GS_OK;
+}
+
+/* 0 beyond the page. */
+static int32_t side_within(const gs_layer_page *page, int32_t x, int32_t y, int direction) {
+    if (!gs_rect_contains(gs_page_rect(0, 0), x, y) || page->rows[y] >> x & 1)
+        return 0;
+    return gs_skip_entry_side(page->skip[gs_page_cell(x, y)], direction);
+}
+
+static void widen_tile(gs_layer_page *page, int32_t x, int32_t y, int direction) {
+    int32_t next_x = direction & GS_SKIP_LEFTWARD ? x - 1 : x + 1;
+    int32_t next_y = direction & GS_SKIP_UPWARD ? y - 1 : y + 1;
+    int32_t beyond = gs_min(side_within(page, next_x, y, direction),
+                            side_within(page, x, next_y, direction));
+    beyond = gs_min(beyond, side_within(page, next_x, next_y, direction));
+    uint16_t *entry = &page->skip[gs_page_cell(x, y)];
+    *entry &= (uint16_t)~(GS_SKIP_CODE_MASK << direction);
+    *entry |= (uint16_t)(code_for((uint8_t)gs_min(beyond + 1, GS_SKIP_CAP)) << direction);
+}
+
+void gs_skip_widen(gs_layer_page *page, const gs_layer_page *original, gs_meter *meter) {
+    uint64_t tiles = 0;
+    for (int direction = 0; direction <= GS_SKIP_LEFTWARD + GS_SKIP_UPWARD;
+         direction += GS_SKIP_LEFTWARD) {
+        for (int32_t n = 0; n < GS_PAGE_SIDE; n++) {
+            int32_t y = direction & GS_SKIP_UPWARD ? n : GS_PAGE_MASK - n;
+            for (uint64_t left = page->rows[y] ^ original->rows[y]; left; tiles++) {
+                int x = direction & GS_SKIP_LEFTWARD ? __builtin_ctzll(left)
+                                                     : GS_PAGE_MASK - __builtin_clzll(left);
+                widen_tile(page, x, y, direction);
+                left ^= (uint64_t)1 << x;
+            }
+        }
+    }
+    gs_meter_add(meter, 8 * tiles);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/map/hash.h"
+#include "core/map/skip.h"
 
 bool gs_write_bits(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
                    const gs_page_bits *bits) {
@@ -29,6 +30,21 @@ bool gs_write_bits(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
         page->rows[y] = bits->rows[y];
     }
     return true;
+}
+
+gs_layer_page *gs_write_opened(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
+                               const uint64_t *rows) {
+    gs_layer_page *page = gs_plane_write(&layer->pages, &map->allocator, column, row, sizeof *page);
+    for (int32_t y = 0; page && y < GS_PAGE_SIDE; y++) {
+        GS_ASSERT(!(rows[y] & ~page->rows[y]) && !(page->terrain[y] & ~rows[y]));
+        for (uint64_t opened = page->rows[y] ^ rows[y]; opened; opened &= opened - 1) {
+            int x = __builtin_ctzll(opened);
+            page->columns[x] ^= (uint64_t)1 << y;
+            page->skip[gs_page_cell(x, y)] = GS_SKIP_ONE_TILE;
+        }
+        page->rows[y] = rows[y];
+    }
+    return page;
 }
 
 bool gs_write_heights(gs_map *map, int32_t x, int32_t y, const int32_t *heights, int32_t count) {

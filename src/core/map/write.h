@@ -17,6 +17,12 @@ bool gs_write_bits(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
 /* Sets `count` heights along one row of one page. */
 bool gs_write_heights(gs_map *map, int32_t x, int32_t y, const int32_t *heights, int32_t count);
 
+/* Opens tiles of one page, so that only `rows` block, and returns the page; NULL if out of memory.
+ * The opened tiles get the least skip entry, and no other changes: squares that were open still
+ * are. It is left to the caller to correct `blocked_count`. */
+gs_layer_page *gs_write_opened(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
+                               const uint64_t *rows);
+
 /* Makes layer `index` the same as layer `source`, on the same pages. */
 void gs_layer_share(gs_map *map, int index, int source);
 
