@@ -35,7 +35,7 @@ typedef enum gs_status {
     GS_ERROR_OBSTACLE_LIMIT,
     GS_ERROR_SIZE,        /* of a body, a range or a rectangle */
     GS_ERROR_UNSUPPORTED, /* by this processor */
-    GS_ERROR_STOPPED,      /* by the caller's meter */
+    GS_ERROR_STOPPED,     /* by the caller's meter */
     GS_ERROR_COST,
     GS_ERROR_TEAM
 } gs_status;

@@ -69,8 +69,8 @@ GS_API const gs_map_def *gs_map_describe(const gs_map *map);
 GS_API int gs_map_find_layer(const gs_map *map, const char *name);
 /* How many tiles block `layer`, obstacles included. */
 GS_API int64_t gs_map_blocked_count(const gs_map *map, int layer);
-/* A hash of shape, terrain, heights, costs and obstacles that does not depend on how they came about. It
- * is the same in every release and on every machine, and is not cryptographic. */
+/* A hash of shape, terrain, heights, costs and obstacles that does not depend on how they came
+ * about. It is the same in every release and on every machine, and is not cryptographic. */
 GS_API uint64_t gs_map_checksum(const gs_map *map);
 /* Whether any tile's height is not zero. */
 GS_API bool gs_map_has_heights(const gs_map *map);

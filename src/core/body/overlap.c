@@ -103,13 +103,26 @@ gs_verdict gs_overlap(const gs_map *map, const gs_body *body, gs_point at, const
     return gs_mover_verdict(&mover, is_blocked);
 }
 
-static bool is_absent(const gs_mover *mover, const gs_obstacle *obstacle) {
-    const gs_filter *filter = mover->view.filter;
-    gs_mover_spend(mover, (uint64_t)filter->ignore_count * WORK_OF_AN_OBSTACLE);
-    for (size_t i = 0; i < filter->ignore_count; i++)
-        if (strcmp(filter->ignore[i], obstacle->id) == 0)
-            return true;
-    return !(obstacle->blocks >> filter->layer & 1);
+typedef struct overlapped {
+    const gs_mover *mover;
+    gs_point at;
+    const gs_obstacle **obstacles;
+    size_t count, capacity;
+} overlapped;
+
+static bool note_if_overlapped(void *context, const gs_obstacle *obstacle) {
+    overlapped *found = context;
+    const gs_view *view = &found->mover->view;
+    gs_rect rect = obstacle->rect;
+    gs_tile nearest = {
+        (int32_t)gs_clamp64(gs_tile_of(found->at.x), rect.x, rect.x + rect.width - 1),
+        (int32_t)gs_clamp64(gs_tile_of(found->at.y), rect.y, rect.y + rect.height - 1)};
+    if (reaches(sized_body(found->mover), found->at, nearest) && !gs_view_ignores(view, obstacle)) {
+        if (found->count < found->capacity)
+            found->obstacles[found->count] = obstacle;
+        found->count++;
+    }
+    return gs_mover_spend(found->mover, WORK_OF_AN_OBSTACLE + view->filter->ignore_count / 2);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -118,30 +131,11 @@ static int compare_ids(const void *a, const void *b) {
 
 size_t gs_mover_obstacles(const gs_mover *mover, gs_point at, const gs_obstacle **obstacles,
                           size_t capacity) {
-    const gs_map *map = mover->view.map;
-    const gs_body *body = sized_body(mover);
-    gs_rect tiles = gs_rect_intersection(gs_body_tiles(body, at, at), gs_map_bounds(map));
-    if (gs_rect_is_empty(tiles))
-        return 0;
-    size_t count = 0;
-    for (gs_parts p = gs_parts_of(tiles); gs_parts_next(&p);) {
-        gs_obstacle_list list = gs_obstacles_in(&map->obstacles_by_place, p.column, p.row);
-        for (size_t i = 0; i < list.count && gs_mover_spend(mover, WORK_OF_AN_OBSTACLE); i++) {
-            const gs_obstacle *obstacle = &list.items[i];
-            gs_rect shared = gs_rect_intersection(obstacle->rect, tiles);
-            /* One that reaches into several pages is taken from the first of them. */
-            if (gs_rect_is_empty(shared) || !gs_rect_contains(p.part, shared.x, shared.y))
-                continue;
-            gs_tile nearest = {
-                (int32_t)gs_clamp64(gs_tile_of(at.x), shared.x, shared.x + shared.width - 1),
-                (int32_t)gs_clamp64(gs_tile_of(at.y), shared.y, shared.y + shared.height - 1)};
-            if (!reaches(body, at, nearest) || is_absent(mover, obstacle))
-                continue;
-            if (count < capacity)
-                obstacles[count] = obstacle;
-            count++;
-        }
-    }
+    const gs_filter *filter = mover->view.filter;
+    overlapped found = {mover, at, obstacles, 0, capacity};
+    gs_obstacles_visit(mover->view.map, filter->layer, gs_body_tiles(sized_body(mover), at, at),
+                       filter->meter, note_if_overlapped, &found);
+    size_t count = found.count;
     if (count > 1 && count <= capacity &&
         gs_mover_spend(mover, (uint64_t)count * WORK_OF_SORTING_ONE))
         qsort((void *)obstacles, count, sizeof(const gs_obstacle *), compare_ids);

@@ -40,6 +40,14 @@ const gs_obstacle *gs_obstacle_of(const gs_map *map, gs_obstacle_key key) {
                                                                          : NULL;
 }
 
+gs_obstacle_key gs_obstacle_key_of(const gs_map *map, const gs_obstacle *obstacle) {
+    uint32_t number = bucket_for(obstacle->id);
+    gs_obstacle_key key =
+        number * GS_BUCKET_SLOTS + (uint32_t)(obstacle - bucket_numbered(map, number).slots);
+    GS_ASSERT(gs_obstacle_of(map, key) == obstacle);
+    return key;
+}
+
 gs_obstacle_key gs_obstacles_find(const gs_map *map, const char *id, gs_meter *meter) {
     uint32_t number = bucket_for(id);
     gs_bucket bucket = bucket_numbered(map, number);

@@ -1,6 +1,7 @@
-/* A map's obstacles, by id. They are kept in a plane whose pages are hash buckets, so an edit copies
- * a few short arrays however many obstacles the map has. An obstacle keeps its slot in its bucket
- * for as long as it exists, which lets the lists by place (nearby.h) name it by a small key. */
+/* A map's obstacles, by id. They are kept in a plane whose pages are hash buckets, so an edit
+ * copies a few short arrays however many obstacles the map has. An obstacle keeps its slot in its
+ * bucket for as long as it exists, which lets the lists by place (nearby.h) name it by a small key.
+ */
 #ifndef GS_CORE_OBSTACLES_H
 #define GS_CORE_OBSTACLES_H
 
@@ -32,6 +33,8 @@ static inline bool gs_slot_is_empty(const gs_obstacle *slot) {
 
 /* NULL if the map has none of that key. */
 const gs_obstacle *gs_obstacle_of(const gs_map *map, gs_obstacle_key key);
+/* `obstacle` points into the map. */
+gs_obstacle_key gs_obstacle_key_of(const gs_map *map, const gs_obstacle *obstacle);
 /* GS_NO_OBSTACLE if the map has none of that id. `meter` may be NULL. */
 gs_obstacle_key gs_obstacles_find(const gs_map *map, const char *id, gs_meter *meter);
 

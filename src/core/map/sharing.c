@@ -102,8 +102,8 @@ static bool share_map(gs_sharing *s, gs_map *fork, const gs_map *map) {
         else if (!share_plane(s, &fork->layers[layer].pages))
             return false;
     }
-    return share_plane(s, &fork->heights) && share_plane(s, &fork->costs) && share_plane(s, &fork->obstacles_by_place) &&
-           share_plane(s, &fork->obstacles_by_id);
+    return share_plane(s, &fork->heights) && share_plane(s, &fork->costs) &&
+           share_plane(s, &fork->obstacles_by_place) && share_plane(s, &fork->obstacles_by_id);
 }
 
 gs_status gs_sharing_add(gs_sharing *sharing, const gs_map *map, const gs_map **shared) {

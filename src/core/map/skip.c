@@ -129,7 +129,8 @@ gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, 
             box.y += row * GS_PAGE_SIDE;
             if (gs_rect_is_empty(box))
                 continue;
-            if (!gs_meter_add(meter, 8 * (uint64_t)((box.width + 2 * REACH) * (box.height + 2 * REACH))))
+            if (!gs_meter_add(meter,
+                              8 * (uint64_t)((box.width + 2 * REACH) * (box.height + 2 * REACH))))
                 return GS_ERROR_STOPPED;
             if (!recompute_around(map, layer, box, REACH))
                 return GS_ERROR_MEMORY;
@@ -148,11 +149,11 @@ static int32_t side_within(const gs_layer_page *page, int32_t x, int32_t y, int 
 static void widen_tile(gs_layer_page *page, int32_t x, int32_t y, int direction) {
     int32_t next_x = direction & GS_SKIP_LEFTWARD ? x - 1 : x + 1;
     int32_t next_y = direction & GS_SKIP_UPWARD ? y - 1 : y + 1;
-    int32_t beyond = gs_min(side_within(page, next_x, y, direction),
-                            side_within(page, x, next_y, direction));
+    int32_t beyond =
+        gs_min(side_within(page, next_x, y, direction), side_within(page, x, next_y, direction));
     beyond = gs_min(beyond, side_within(page, next_x, next_y, direction));
     uint16_t *entry = &page->skip[gs_page_cell(x, y)];
-    *entry &= (uint16_t)~(GS_SKIP_CODE_MASK << direction);
+    *entry &= (uint16_t) ~(GS_SKIP_CODE_MASK << direction);
     *entry |= (uint16_t)(code_for((uint8_t)gs_min(beyond + 1, GS_SKIP_CAP)) << direction);
 }
 
