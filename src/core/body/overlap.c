@@ -1,7 +1,7 @@
 /* Does a body fit here? */
 #include <string.h>
 
-#include "core/body/area.h"
+#include "core/body/body.h"
 #include "core/body/strip.h"
 #include "core/map/obstacles.h"
 
