@@ -141,7 +141,7 @@ static bool is_reached(const flood *f, gs_point end) {
 
 START_TEST(leaves_by_the_nearest_way_out) {
     rng r = {(uint64_t)_i + 13};
-    int detours = 0, rounds = is_sampling() ? 100 : 500;
+    int detours = 0, rounds = 500;
     for (int round = 0; round < rounds;) {
         grid before = grid_random(&r, SIDE, SIDE, 0.05 + 0.3 * rng_unit(&r), 0),
              after = grid_new(SIDE, SIDE);

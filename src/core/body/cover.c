@@ -1,11 +1,11 @@
-/* Shows that a circle fits nowhere in a patch, even where it all but does.
+/* Shows that a circle fits nowhere in an extent, even where it all but does.
  *
  * Round each point of a wall lies a disc of centres at which the circle overlaps that wall. A disc
  * covers a convex polygon if it holds the vertices. If it misses one, some other wall point must
  * cover that, and the polygon is cut along the line midway between the two. A hole between three or
  * four corners is thus closed in a few cuts, where halving would go on until the parts were as
  * small as the circle's excess. Coordinates are in radii, so that the discs are round. */
-#include "core/body/patch.h"
+#include "core/body/extent.h"
 
 enum {
     MAX_CUTS = 24,
@@ -24,14 +24,14 @@ typedef struct polygon {
 
 typedef struct cover {
     const gs_mover *mover;
-    gs_patch patch; /* coordinates count from its low corner */
+    gs_extent extent; /* coordinates count from its low corner */
     int cuts, disc_count;
     gs_vec2 discs[MAX_DISCS];
 } cover;
 
 static gs_vec2 in_radii(const cover *c, int64_t x, int64_t y) {
-    return (gs_vec2){(double)(x - c->patch.x.low) / c->mover->body.half_width,
-                     (double)(y - c->patch.y.low) / c->mover->body.half_height};
+    return (gs_vec2){(double)(x - c->extent.x.low) / c->mover->body.half_width,
+                     (double)(y - c->extent.y.low) / c->mover->body.half_height};
 }
 
 static double squared_distance(gs_vec2 a, gs_vec2 b) {
@@ -51,13 +51,13 @@ static bool find_disc(cover *c, gs_vec2 vertex, gs_vec2 *disc) {
     if (least < SURELY_INSIDE)
         return true;
     const gs_body *body = &c->mover->body;
-    gs_point point = {(int32_t)(c->patch.x.low + (int64_t)(vertex.x * body->half_width + 0.5)),
-                      (int32_t)(c->patch.y.low + (int64_t)(vertex.y * body->half_height + 0.5))};
+    gs_point point = {(int32_t)(c->extent.x.low + (int64_t)(vertex.x * body->half_width + 0.5)),
+                      (int32_t)(c->extent.y.low + (int64_t)(vertex.y * body->half_height + 0.5))};
     gs_tile tile;
     if (c->disc_count == MAX_DISCS || !gs_mover_overlaps(c->mover, point, &tile))
         return false;
     /* A corner's disc is likelier to serve again than that of a point on a face. */
-    gs_point wall = gs_patch_nearest(gs_patch_of_tiles(tile, tile, 0, 0), point);
+    gs_point wall = gs_extent_nearest(gs_extent_of_tiles(tile, tile, 0, 0), point);
     *disc = in_radii(c, gs_tile_start(gs_tile_of((int64_t)wall.x + GS_ONE / 2)),
                      gs_tile_start(gs_tile_of((int64_t)wall.y + GS_ONE / 2)));
     if (squared_distance(vertex, *disc) >= SURELY_INSIDE)
@@ -113,15 +113,15 @@ static bool is_covered(cover *c, const polygon *whole, gs_vec2 disc) {
     return is_covered(c, &parts[0], disc) && is_covered(c, &parts[1], other);
 }
 
-bool gs_patch_is_covered(const gs_mover *mover, gs_patch patch, gs_point corner) {
+bool gs_extent_is_covered(const gs_mover *mover, gs_extent extent, gs_point corner) {
     GS_ASSERT(mover->body.shape == GS_SHAPE_CIRCLE);
     cover c;
     c.mover = mover;
-    c.patch = patch;
+    c.extent = extent;
     c.cuts = 0;
     c.disc_count = 1;
     c.discs[0] = in_radii(&c, corner.x, corner.y);
-    gs_vec2 size = in_radii(&c, patch.x.high, patch.y.high);
+    gs_vec2 size = in_radii(&c, extent.x.high, extent.y.high);
     polygon whole = {4, {{0, 0}, {size.x, 0}, size, {0, size.y}}};
     return is_covered(&c, &whole, c.discs[0]);
 }

@@ -1,14 +1,14 @@
 /* The nearest place where a body fits, by branch and bound over rectangles of snapped points.
  *
  * Only a rectangle's nearest point is tried. If the body does not fit there, the tile in its way
- * rules out a whole patch, and the rectangle is cut in two, if possible along that patch's
+ * rules out a whole extent, and the rectangle is cut in two, if possible along that extent's
  * edge. So a gap that the body fills exactly is found like any other. */
-#include "core/body/patch.h"
+#include "core/body/extent.h"
 #include "core/body/strip.h"
 
 enum {
     MAX_EDGE_DEPTH = 32,
-    RADII_TO_COVER = 3, /* the side of the largest patch that a few discs are likely to cover */
+    RADII_TO_COVER = 3, /* the side of the largest extent that a few discs are likely to cover */
     WORK_BEFORE_COVERING = 200,
     WORK_OF_A_WORD = 4,
     WORK_OF_A_TRY = 50
@@ -38,7 +38,7 @@ static void accept(search *s, gs_point point, double squared) {
 }
 
 /* Whether the tiles round every point of `a` all block, which passes quickly over solid rock. */
-static bool is_buried(search *s, gs_patch a) {
+static bool is_buried(search *s, gs_extent a) {
     const gs_view *view = &s->mover->view;
     gs_strip row = {false, gs_tile_of(a.y.low - 1), gs_tile_of(a.x.low - 1), gs_tile_of(a.x.high)};
     for (; !view->has_exceptions && row.slice <= gs_tile_of(a.y.high); row.slice++) {
@@ -54,18 +54,18 @@ static bool is_buried(search *s, gs_patch a) {
 
 /* What keeps the body from a point. */
 typedef struct obstruction {
-    gs_patch blocked; /* holds the point, and no place where the body fits */
+    gs_extent blocked; /* holds the point, and no place where the body fits */
     bool is_round;
     gs_point corner; /* if round: the wall's corner that a circle overlaps */
 } obstruction;
 
-static gs_patch around_solid_point(const gs_view *view, gs_point point) {
+static gs_extent around_solid_point(const gs_view *view, gs_point point) {
     gs_tile low = gs_tile_holding((gs_point){point.x - 1, point.y - 1});
     gs_tile high = gs_tile_holding(point);
     if (gs_view_quarters(view, low, high) == GS_ALL_QUARTERS)
-        return gs_patch_of_tiles(low, high, -1, -1);
+        return gs_extent_of_tiles(low, high, -1, -1);
     /* On a wall's border: a vertex, or a stretch of one face. */
-    gs_patch border = gs_patch_of_tiles(low, high, -1, -1);
+    gs_extent border = gs_extent_of_tiles(low, high, -1, -1);
     if (low.x != high.x)
         border.x = (gs_interval){point.x, point.x};
     if (low.y != high.y)
@@ -78,13 +78,13 @@ static obstruction of_circle(const gs_body *body, gs_point point, gs_tile tile) 
     /* Half the sides of a box that lies within the circle. */
     int64_t x = body->half_width * 7 / 10, y = body->half_height * 7 / 10;
     if (gap_x <= x && gap_y <= y)
-        return (obstruction){.blocked = gs_patch_of_tiles(tile, tile, x, y)};
+        return (obstruction){.blocked = gs_extent_of_tiles(tile, tile, x, y)};
     if (!gap_x || !gap_y)
         return (obstruction){.blocked =
-                                 gs_patch_of_tiles(tile, tile, gap_x ? body->half_width - 1 : 0,
-                                                   gap_y ? body->half_height - 1 : 0)};
-    gs_point corner = gs_patch_nearest(gs_patch_of_tiles(tile, tile, 0, 0), point);
-    return (obstruction){gs_patch_of_tiles(tile, tile, gap_x, gap_y), true, corner};
+                                 gs_extent_of_tiles(tile, tile, gap_x ? body->half_width - 1 : 0,
+                                                    gap_y ? body->half_height - 1 : 0)};
+    gs_point corner = gs_extent_nearest(gs_extent_of_tiles(tile, tile, 0, 0), point);
+    return (obstruction){gs_extent_of_tiles(tile, tile, gap_x, gap_y), true, corner};
 }
 
 static bool is_obstructed(search *s, gs_point point, obstruction *found) {
@@ -101,7 +101,7 @@ static bool is_obstructed(search *s, gs_point point, obstruction *found) {
         *found = of_circle(body, point, tile);
     else
         *found = (obstruction){
-            .blocked = gs_patch_of_tiles(tile, tile, body->half_width - 1, body->half_height - 1)};
+            .blocked = gs_extent_of_tiles(tile, tile, body->half_width - 1, body->half_height - 1)};
     return true;
 }
 
@@ -113,16 +113,16 @@ static int64_t furthest(gs_interval whole, int32_t from) {
     return gs_max64(from - whole.low, whole.high - from);
 }
 
-static bool is_ruled_out(const search *s, gs_patch a, const obstruction *found) {
+static bool is_ruled_out(const search *s, gs_extent a, const obstruction *found) {
     if (covers(found->blocked.x, a.x) && covers(found->blocked.y, a.y))
         return true;
     return found->is_round && gs_circle_excess(&s->mover->body, furthest(a.x, found->corner.x),
                                                furthest(a.y, found->corner.y)) < 0;
 }
 
-/* The nearest point of a patch at which a circle just touches a corner. */
+/* The nearest point of an extent at which a circle just touches a corner. */
 typedef struct rim {
-    gs_patch within;
+    gs_extent within;
     gs_point corner;
     gs_vec2 offset;
     double squared;
@@ -140,8 +140,8 @@ static void try_rim(const search *s, rim *r, double x, double y) {
     }
 }
 
-/* That point is straight out from the corner, or else where the rim crosses the patch's border. */
-static rim nearest_on_rim(const search *s, gs_patch a, gs_point corner) {
+/* That point is straight out from the corner, or else where the rim crosses the extent's border. */
+static rim nearest_on_rim(const search *s, gs_extent a, gs_point corner) {
     rim r = {a, corner, {0, 0}, INFINITY};
     double width = s->mover->body.half_width, height = s->mover->body.half_height;
     gs_vec2 out = {((double)s->at.x - corner.x) / width, ((double)s->at.y - corner.y) / height};
@@ -160,9 +160,9 @@ static rim nearest_on_rim(const search *s, gs_patch a, gs_point corner) {
     return r;
 }
 
-/* Settles a patch on an arc if it can, which saves following the arc step by step. The bound
+/* Settles an extent on an arc if it can, which saves following the arc step by step. The bound
  * becomes that of the exact point, so that the snapped points beside it do not compete. */
-static bool settle_on_rim(search *s, gs_patch a, gs_point corner) {
+static bool settle_on_rim(search *s, gs_extent a, gs_point corner) {
     rim r = nearest_on_rim(s, a, corner);
     if (r.squared >= s->bound * (1 - 1e-9))
         return true;
@@ -200,8 +200,8 @@ static gs_interval take_half(gs_interval *whole, int32_t at) {
 
 /* Takes off and returns a part of `a`, on the side of the obstruction. Following an arc by its edge
  * would advance one step at a time, and halving bounds the depth. */
-static gs_patch take_part(const search *s, gs_patch *a, const obstruction *found, int depth) {
-    gs_patch part = *a, blocked = found->blocked;
+static gs_extent take_part(const search *s, gs_extent *a, const obstruction *found, int depth) {
+    gs_extent part = *a, blocked = found->blocked;
     bool by_edge = !found->is_round && depth < MAX_EDGE_DEPTH;
     bool on_x = a->x.high - a->x.low >= a->y.high - a->y.low;
     if (!found->is_round && (covers(blocked.x, a->x) || covers(blocked.y, a->y))) {
@@ -216,16 +216,16 @@ static gs_patch take_part(const search *s, gs_patch *a, const obstruction *found
 }
 
 /* Most searches end at once, and are spared the attempt. */
-static bool is_covered(const search *s, gs_patch a, const obstruction *found) {
+static bool is_covered(const search *s, gs_extent a, const obstruction *found) {
     return found->is_round && s->spot.work > WORK_BEFORE_COVERING &&
            a.x.high - a.x.low <= RADII_TO_COVER * (int64_t)s->mover->body.half_width &&
            a.y.high - a.y.low <= RADII_TO_COVER * (int64_t)s->mover->body.half_height &&
-           gs_patch_is_covered(s->mover, a, found->corner);
+           gs_extent_is_covered(s->mover, a, found->corner);
 }
 
-static void explore(search *s, gs_patch a, int depth) {
+static void explore(search *s, gs_extent a, int depth) {
     while (a.x.low <= a.x.high && a.y.low <= a.y.high) {
-        gs_point point = gs_patch_nearest(a, s->at);
+        gs_point point = gs_extent_nearest(a, s->at);
         double squared = squared_distance(s, point.x, point.y);
         obstruction found;
         if (!improves(s, point, squared) || !gs_mover_spend(s->mover, WORK_OF_A_TRY))
@@ -237,7 +237,7 @@ static void explore(search *s, gs_patch a, int depth) {
         if (is_ruled_out(s, a, &found) || is_covered(s, a, &found) ||
             (found.is_round ? settle_on_rim(s, a, found.corner) : is_buried(s, a)))
             return;
-        gs_patch part = take_part(s, &a, &found, depth);
+        gs_extent part = take_part(s, &a, &found, depth);
         if (!is_ruled_out(s, part, &found))
             explore(s, part, depth + 1);
     }
@@ -249,9 +249,9 @@ static gs_spot result_of(search *s) {
     return s->spot;
 }
 
-gs_spot gs_patch_nearest_free(const gs_mover *mover, gs_patch patch, gs_point at, double bound) {
+gs_spot gs_extent_nearest_free(const gs_mover *mover, gs_extent extent, gs_point at, double bound) {
     search s = {mover, at, bound, {0}};
-    explore(&s, patch, 0);
+    explore(&s, extent, 0);
     return result_of(&s);
 }
 
@@ -275,12 +275,12 @@ gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range) 
     /* Snapping `at` and the body can each have added half a step to the way. */
     double step = fmin(map->step.x, map->step.y), limit = range > 0 ? range + step : 0;
     search s = {mover, at, limit * limit, {0}};
-    gs_patch whole = {room(&mover->view, map->def.width, mover->body.half_width),
-                      room(&mover->view, map->def.height, mover->body.half_height)};
-    gs_point centre = gs_patch_nearest(whole, at);
-    /* Growing windows, so that no far patch is searched before a near one has set the bound. */
+    gs_extent whole = {room(&mover->view, map->def.width, mover->body.half_width),
+                       room(&mover->view, map->def.height, mover->body.half_height)};
+    gs_point centre = gs_extent_nearest(whole, at);
+    /* Growing windows, so that no far extent is searched before a near one has set the bound. */
     for (int32_t tiles = 1; tiles <= GS_MAX_REACH; tiles *= 4) {
-        explore(&s, (gs_patch){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)},
+        explore(&s, (gs_extent){window(whole.x, centre.x, tiles), window(whole.y, centre.y, tiles)},
                 0);
         if (sqrt(s.bound) <= tiles * step * GS_ONE)
             break;

@@ -6,7 +6,7 @@
  * step is a sweep, so no wall is crossed; and a box that can pass a gap at all can do so on posts.
  */
 #include "core/body/cast.h"
-#include "core/body/patch.h"
+#include "core/body/extent.h"
 
 enum {
     POST_BITS = GS_FRACTION_BITS - 1,
@@ -93,17 +93,17 @@ static gs_interval within_a_post(int32_t at) {
 /* From a place where the mover does not fit: offers the best free place close by, and goes on to
  * each post there. */
 static void look_round(walk *w, posts *p, gs_point from) {
-    gs_patch patch = {within_a_post(from.x), within_a_post(from.y)};
+    gs_extent extent = {within_a_post(from.x), within_a_post(from.y)};
     double bound = w->best.found ? squared_distance(w, w->best.point) : INFINITY;
-    gs_spot spot = gs_patch_nearest_free(w->mover, patch, w->start, bound);
+    gs_spot spot = gs_extent_nearest_free(w->mover, extent, w->start, bound);
     w->best.work += spot.work;
     if (spot.found && gs_mover_passes(&w->walker, from, spot.point))
         offer(w, spot.point);
 
-    for (int64_t y = (patch.y.low + POST_SPACING - 1) >> POST_BITS; y <= patch.y.high >> POST_BITS;
-         y++) {
-        for (int64_t x = (patch.x.low + POST_SPACING - 1) >> POST_BITS;
-             x <= patch.x.high >> POST_BITS; x++) {
+    for (int64_t y = (extent.y.low + POST_SPACING - 1) >> POST_BITS;
+         y <= extent.y.high >> POST_BITS; y++) {
+        for (int64_t x = (extent.x.low + POST_SPACING - 1) >> POST_BITS;
+             x <= extent.x.high >> POST_BITS; x++) {
             int32_t column = (int32_t)x - p->first.x, row = (int32_t)y - p->first.y;
             if (!gs_rect_contains((gs_rect){0, 0, SIDE, SIDE}, column, row))
                 continue;
