@@ -42,6 +42,9 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ftree-vectorize -
 LINK = $(CC) $(CFLAGS) $(SANITIZER) -Wl,-z,relro,-z,now $(LDFLAGS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
+# Writes MACRO(NAME) for each NAME.c of a folder into the target, whose time changes only with that.
+list_names = mkdir -p $(@D) && printf '$(1)(%s)\n' $(basename $(notdir $(call sources,$(2)))) > $@.new \
+	&& if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(call sources,src/core))
 SERVICE_OBJECTS := $(call objects,$(filter-out src/core/% src/daemon/main.c,$(call sources,src)))
@@ -50,7 +53,7 @@ SERVICE_OBJECTS := $(call objects,$(filter-out src/core/% src/daemon/main.c,$(ca
 include tests/rules.mk
 -include $(wildcard tests/*/rules.mk)
 
-.PHONY: all library run clean check-packages
+.PHONY: always all library run clean check-packages
 all: $(BUILD)/gridsweepd library
 library: $(BUILD)/libgridsweep.a $(BUILD)/libgridsweep.so
 

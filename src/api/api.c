@@ -1,9 +1,9 @@
 #include "api/api.h"
 
 #include "api/access.h"
-#include "api/errors.h"
-#include "api/query.h"
+#include "api/encodings.h"
 #include "api/router.h"
+#include "query/errors.h"
 #include "support/clock.h"
 #include "support/limits.h"
 #include "support/number.h"
@@ -47,9 +47,7 @@ static void finish(exchange *x) {
     }
     if (r->content_type)
         exchange_add_header(x, "Content-Type", r->content_type);
-    json_free(&x->json);
-    map_version_release(&x->pinned);
-    buffer_free(&x->request.body);
+    exchange_release_input(x);
 }
 
 bool api_refuse(exchange *x) {
@@ -63,7 +61,7 @@ bool api_refuse(exchange *x) {
     buffer_free(&r->body);
     r->body =
         (buffer){.data = x->reply_storage, .capacity = sizeof x->reply_storage, .borrowed = true};
-    errors_write(&r->body, &x->problem);
+    errors_write((writer){&json_writer, &r->body}, &x->problem);
     buffer_append(&r->body, "\n", 1);
     count_in_flight(x, 0);
     return false;
@@ -102,8 +100,9 @@ bool api_admit(exchange *x, uint64_t declared_length) {
         return api_refuse(x);
     buffer *body = &x->request.body;
     body->limit = x->route->body_limit;
-    if (x->query && x->query->packed_limit && media_type_is(x->request.content_type, MEDIA_BYTES))
-        body->limit = x->query->packed_limit;
+    encodings_choose_reply(x);
+    if (encodings_body_is_raw(x))
+        body->limit = x->query->raw_limit;
     if (declared_length > body->limit)
         return refuse_body(x);
     if (!has_room_for(x, declared_length))
@@ -127,26 +126,30 @@ bool api_receive(exchange *x, const char *bytes, size_t length) {
     return api_refuse(x);
 }
 
-bool api_run(exchange *x, lane current) {
-    response *r = &x->response;
-    x->lane = x->wanted_lane = current;
-    x->work = x->foreground_work = x->rays = 0;
-    r->status = 200;
-    r->content_type = MEDIA_JSON;
-    buffer_rewind(&r->body, 0);
+/* Each step here is done once, however often the request moves. */
+static outcome prepare(exchange *x) {
+    const route *r = x->route;
+    if (r->map_use != MAP_UNUSED && x->map_name && !x->pinned.map) {
+        outcome pinned = exchange_pin(x);
+        if (pinned != OUTCOME_DONE)
+            return pinned;
+        if (r->map_use == MAP_READ && !exchange_check_match(x))
+            return OUTCOME_REFUSED;
+    }
+    if (r->pool != POOL_NONE && exchange_move_to(x, r->pool) == OUTCOME_MOVE)
+        return OUTCOME_MOVE;
+    return r->body_fields ? encodings_decode_body(x) : OUTCOME_DONE;
+}
 
-    bool handled = x->route->handle(x);
-    if (!handled && x->wanted_lane != current)
-        return false;
-    if (!handled || !errors_check_reply(&r->body, &x->problem)) {
-        api_refuse(x);
-        return true;
-    }
+static bool complete(exchange *x) {
+    response *r = &x->response;
+    if (!errors_check_reply(&r->body, &x->problem))
+        return api_refuse(x);
     /* A change must be reported, and an operator must be able to see an overload. */
-    if (!has_room_for(x, r->body.length) && !x->has_written && (x->map_name || x->query)) {
-        refuse_for_room(x);
-        return true;
-    }
+    if (!has_room_for(x, r->body.length) && !x->has_written && (x->map_name || x->query))
+        return refuse_for_room(x);
+    if (!r->status)
+        r->status = 200;
     if (strcmp(r->content_type, MEDIA_JSON) == 0 && r->body.length &&
         r->body.data[r->body.length - 1] != '\n')
         buffer_append(&r->body, "\n", 1); /* for terminals */
@@ -155,4 +158,14 @@ bool api_run(exchange *x, lane current) {
     finish(x);
     count_in_flight(x, r->body.capacity);
     return true;
+}
+
+outcome api_run(exchange *x, pool current) {
+    x->pool = current;
+    outcome result = prepare(x);
+    if (result == OUTCOME_DONE)
+        result = x->route->handle(x);
+    if (result == OUTCOME_MOVE || result == OUTCOME_PARK)
+        return result;
+    return done_if(result == OUTCOME_DONE ? complete(x) : api_refuse(x));
 }

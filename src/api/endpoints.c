@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "api/query_routes.h"
 #include "api/router.h"
 
 static void add(buffer *items, const route *r, const query *q) {
@@ -16,7 +17,7 @@ static void add(buffer *items, const route *r, const query *q) {
 bool endpoints_list(endpoint_list *list) {
     buffer items = {0};
     for (const query *const *q = all_queries; *q; q++) {
-        if (!(*q)->post_only)
+        if (!(*q)->needs_a_body)
             add(&items, &query_get_route, *q);
         add(&items, &query_post_route, *q);
     }

@@ -2,7 +2,7 @@
 #ifndef API_ENDPOINTS_H
 #define API_ENDPOINTS_H
 
-#include "api/registry.h"
+#include "api/route.h"
 
 typedef struct endpoint {
     const route *route;

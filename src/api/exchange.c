@@ -1,16 +1,9 @@
 #include "api/exchange.h"
 
-#include <strings.h>
-
 #include "api/access.h"
+#include "api/pace.h"
 #include "api/route.h"
-#include "format/format.h"
 #include "support/limits.h"
-
-/* What may run on a connection's thread: each is a few hundred microseconds. */
-#define FOREGROUND_WORK ((uint64_t)1 << 19)
-#define FOREGROUND_JSON_BYTES (16 * KIB)
-#define TILES_A_JUMP 64
 
 void exchange_init(exchange *x, service *s) {
     memset(x, 0, offsetof(exchange, reply_storage));
@@ -21,64 +14,72 @@ void exchange_init(exchange *x, service *s) {
                                 .limit = LIMIT_REPLY_BYTES,
                                 .allocator = &s->memory->requests,
                                 .borrowed = true};
+    x->parameters.kind = VALUE_OBJECT;
+    x->call.host = &pace_host;
+    x->call.most_work = s->most_work;
+    x->call.simd = s->simd;
+    x->call.scratch = &s->memory->requests;
+    x->call.problem = &x->problem;
+    call_begin(&x->call);
+}
+
+void exchange_release_input(exchange *x) {
+    call_end(&x->call);
+    cache_owner_release(x->trial_derived);
+    gs_map_release(x->trial_map);
+    x->trial_derived = NULL;
+    x->trial_map = NULL;
+    decoded_free(&x->body);
+    map_version_release(&x->pinned);
+    buffer_free(&x->request.body);
 }
 
 void exchange_free(exchange *x) {
-    json_free(&x->json);
-    map_version_release(&x->pinned);
-    buffer_free(&x->request.body);
+    exchange_release_input(x);
     buffer_free(&x->response.body);
     if (x->in_flight)
         x->service->in_flight -= x->in_flight;
     x->in_flight = 0;
 }
 
-void exchange_add_header(exchange *x, const char *name, const char *value) {
+void exchange_add_header(exchange *x, const char *name, const char *text) {
     response *r = &x->response;
     if (r->header_count < COUNT_OF(r->headers))
-        r->headers[r->header_count++] = (response_header){name, value};
+        r->headers[r->header_count++] = (response_header){name, text};
 }
 
-bool exchange_on_lane(exchange *x, lane wanted) {
-    if (x->lane == wanted || (x->lane != LANE_CONNECTION && wanted == LANE_WORK))
-        return true;
-    x->wanted_lane = wanted;
-    return false;
+outcome exchange_move_to(exchange *x, pool wanted) {
+    if (x->pool == wanted || (x->pool != POOL_NONE && wanted == POOL_WORK))
+        return OUTCOME_DONE;
+    x->wanted_pool = wanted;
+    return OUTCOME_MOVE;
 }
 
-static bool spend(exchange *x, uint64_t tiles, uint64_t likely_tiles) {
-    if (tiles > LIMIT_WORK - x->work)
-        return problem_set(&x->problem, PROBLEM_TOO_MUCH_WORK,
-                           "this request could touch more than %ju tiles; split it",
-                           (uintmax_t)LIMIT_WORK);
-    x->work += tiles;
-    x->foreground_work += likely_tiles;
-    return x->foreground_work <= FOREGROUND_WORK || exchange_on_lane(x, LANE_WORK);
+void exchange_replace_pin(exchange *x, map_version s) {
+    map_version_release(&x->pinned);
+    x->pinned = s;
+    x->call.map = s.map;
+    x->call.version = s.version;
+    x->call.derived = s.derived;
 }
 
-bool exchange_spend(exchange *x, uint64_t tiles) {
-    return spend(x, tiles, tiles);
-}
-
-bool exchange_spend_skipping(exchange *x, uint64_t tiles) {
-    return spend(x, tiles, tiles / TILES_A_JUMP);
-}
-
-bool exchange_pin(exchange *x, const char *name) {
+outcome exchange_pin(exchange *x) {
     if (x->pinned.map)
-        return true;
-    wanted_version wanted = {.at_least = x->min_version};
-    if (x->lane == LANE_WAIT || x->lane == LANE_WRITE)
-        return store_pin_blocking(x->service->store, name, wanted, &x->pinned, &x->problem);
-    pin_result result = store_pin(x->service->store, name, wanted, false, &x->pinned, &x->problem);
-    if (result == PIN_MUST_LOAD || result == PIN_NOT_YET)
-        x->wanted_lane = LANE_WAIT;
-    return result == PIN_DONE;
+        return OUTCOME_DONE;
+    map_version pinned = {0};
+    pin_result result = store_pin(x->service->store, x->map_name, x->wanted_version,
+                                  x->pool == POOL_WAIT, &pinned, &x->problem);
+    if (result == PIN_MUST_LOAD)
+        return exchange_move_to(x, POOL_WAIT);
+    if (result == PIN_NOT_YET)
+        return OUTCOME_PARK;
+    exchange_replace_pin(x, pinned);
+    return done_if(result == PIN_DONE);
 }
 
-bool exchange_pin_to_read(exchange *x) {
+bool exchange_check_match(exchange *x) {
     precondition condition = {.if_match = x->request.condition.if_match};
-    return exchange_pin(x, x->map_name) && map_version_check(&x->pinned, condition, &x->problem);
+    return map_version_check(&x->pinned, condition, &x->problem);
 }
 
 bool exchange_write(exchange *x, map_write *write) {
@@ -86,8 +87,7 @@ bool exchange_write(exchange *x, map_write *write) {
         return false;
     write->condition = x->request.condition;
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);
-    map_version_release(&x->pinned);
-    x->pinned = write->result;
+    exchange_replace_pin(x, write->result);
     x->has_written |= written;
     return written;
 }
@@ -100,54 +100,8 @@ bool exchange_not_modified(exchange *x) {
     return true;
 }
 
-static bool gunzip_body(exchange *x) {
-    buffer *body = &x->request.body;
-    buffer plain = {.allocator = body->allocator, .limit = body->limit};
-    if (!format_gunzip(body->data, body->length, &plain, &x->problem) && !plain.failure) {
-        buffer_free(&plain);
-        return false;
-    }
-    buffer_free(body);
-    *body = plain;
-    return true;
-}
-
-bool exchange_read_body(exchange *x) {
-    buffer *body = &x->request.body;
-    if (!x->body_is_decoded && x->request.is_gzipped &&
-        (!exchange_on_lane(x, LANE_WORK) || !gunzip_body(x)))
-        return false;
-    x->body_is_decoded = true;
-    if (body->failure == BUFFER_PAST_LIMIT)
-        return problem_set(&x->problem, PROBLEM_BODY_TOO_LARGE,
-                           "decompressed, the body is over this route's limit of %zu bytes",
-                           body->limit);
-    return buffer_text(body) || problem_out_of_memory(&x->problem);
-}
-
-bool exchange_read_json(exchange *x) {
-    const buffer *body = &x->request.body;
-    if (x->json.root)
-        return true;
-    if (!exchange_read_body(x))
-        return false;
-    if (body->length == 0)
-        return problem_set(&x->problem, PROBLEM_INVALID_JSON, "the body is empty; send JSON");
-    return (body->length <= FOREGROUND_JSON_BYTES || exchange_on_lane(x, LANE_WORK)) &&
-           json_parse(&x->json, body->data, body->length, LIMIT_QUERY_VALUES, body->allocator,
-                      &x->problem);
-}
-
 bool exchange_bind(exchange *x, void *input) {
     static const field none[] = {{0}};
-    binder b = {.fields = x->route->fields ? x->route->fields : none,
-                .input = input,
-                .map = x->pinned.map,
-                .problem = &x->problem};
-    return bind_parameters(&b, x->parameters, x->parameter_count) && bind_finish(&b);
-}
-
-bool media_type_is(const char *header, const char *media_type) {
-    size_t length = strlen(media_type);
-    return header && strncasecmp(header, media_type, length) == 0 && strchr(";, ", header[length]);
+    binder b = binder_for(&x->call, x->route->fields ? x->route->fields : none, input);
+    return bind_object(&b, &x->parameters, NULL) && bind_finish(&b);
 }

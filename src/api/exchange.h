@@ -1,21 +1,34 @@
-/* One request and its reply, with no sockets in sight. The transport fills in the request, calls
- * api_admit and, once it has the body, api_run (api.h).
+/* One request and its reply, with no sockets in sight. The transport fills in the request and calls
+ * the functions of api.h.
  *
- * A request starts on the thread of its connection, where nothing may wait or take long. A handler
- * that needs to asks for a lane of workers and returns false; it is then run again there from the
- * top, so it must ask before it changes anything, or heed `has_written`. The pinned map and parsed
- * body are kept. */
+ * A request starts on the thread of its connection, where nothing may wait or take long. When it
+ * needs to, it moves to a pool of workers and goes on there: the pinned map, the decoded body, a
+ * batch's edits and its finished queries are all kept. */
 #ifndef API_EXCHANGE_H
 #define API_EXCHANGE_H
 
-#include <gridsweep/rays.h>
-
-#include "api/field.h"
+#include "codec/codec.h"
+#include "query/batch.h"
 #include "store/store.h"
-#include "support/buffer.h"
 
 #define MEDIA_JSON "application/json"
 #define MEDIA_BYTES "application/octet-stream"
+
+/* Why a request's work was stopped. */
+typedef enum interruption {
+    INTERRUPTION_NONE,
+    INTERRUPTION_NEEDS_A_WORKER,
+    INTERRUPTION_CLIENT_LEFT,
+    INTERRUPTION_TIMEOUT,
+    INTERRUPTION_SHUTDOWN,
+    INTERRUPTION_TOO_MANY_LONG
+} interruption;
+
+struct exchange;
+
+/* The transport's say over a request that is on a worker: whether it is still wanted. A long
+ * request also waits here for its turn. */
+typedef interruption supervisor(struct exchange *x, bool will_be_long);
 
 /* What all requests share. */
 typedef struct service {
@@ -25,19 +38,29 @@ typedef struct service {
     atomic_bool stopping;
     const struct access_rules *access; /* NULL lets everyone in */
     struct metrics *metrics;           /* NULL without a transport */
+    supervisor *supervise;             /* likewise */
+    uint64_t most_work;                /* of one request */
     size_t most_in_flight;             /* 0 for no limit */
     _Atomic double found_no_room_at;   /* when that limit last refused a request; 0 for never */
     atomic_size_t in_flight;           /* bytes of large bodies and replies */
 } service;
 
-typedef enum lane {
-    LANE_CONNECTION,
-    LANE_WORK,   /* long computations; nothing here waits for the storage */
-    LANE_WRITE,  /* writes that may wait for the storage */
-    LANE_WAIT,   /* reads that wait for a version or a load, and must not hold writers up */
-    LANE_SEARCH, /* path searches, at low priority */
-    LANE_COUNT
-} lane;
+typedef enum pool {
+    POOL_NONE,   /* the connection's thread */
+    POOL_WORK,   /* computing; nothing here waits for the storage */
+    POOL_WRITE,  /* writes that may wait for the storage */
+    POOL_WAIT,   /* reads that wait for the storage, and must not hold writers up */
+    POOL_SEARCH, /* single searches, at low priority */
+    POOL_COUNT
+} pool;
+
+/* How a handler, or any step of one, ends. */
+typedef enum outcome {
+    OUTCOME_DONE,
+    OUTCOME_REFUSED, /* `problem` says why */
+    OUTCOME_MOVE,    /* to `wanted_pool`, where it goes on */
+    OUTCOME_PARK     /* until the store has `wanted_version`; `problem` is for if it never does */
+} outcome;
 
 /* The transport owns the strings. An absent header is NULL. */
 typedef struct request {
@@ -63,7 +86,7 @@ typedef struct response {
     char version_text[48], etag[ETAG_SIZE], allow[48];
 } response;
 
-#define MAX_PARAMETERS 24
+#define MAX_PARAMETERS 32
 
 typedef struct exchange {
     service *service;
@@ -72,59 +95,57 @@ typedef struct exchange {
     problem problem;
 
     const struct route *route;
-    const struct query *query; /* if the route is a query's */
-    const char *map_name;      /* if the path has one */
-    parameter parameters[MAX_PARAMETERS];
-    size_t parameter_count;
-    uint64_t min_version;
+    const query *query;     /* if the route is a query's */
+    const char *map_name;   /* if the path has one */
+    input_value parameters; /* the query string, as an object of untyped members */
+    wanted_version wanted_version;
 
-    lane lane, wanted_lane;
-    uint64_t work, foreground_work;
-    uint64_t rays;    /* answered in bulk; for metrics */
-    size_t in_flight; /* its share of the service's */
-    bool read_only, has_written;
+    pool pool, wanted_pool;
+    interruption interruption;
+    double paced_since; /* see pace.c */
+    size_t in_flight;   /* its share of the service's */
+    bool read_only, has_written, body_is_plain;
     map_version pinned; /* the version that the reply is about */
-    json_document json;
-    bool body_is_decoded;
+    decoded body;
+    call call;
+    batch batch;
+    /* What a dry run has made, and the call then runs on. */
+    const gs_map *trial_map;
+    cache_owner *trial_derived;
+
+    /* The rest is not cleared. */
     char reply_storage[768]; /* most replies need no allocation */
+    input_value parameter_storage[MAX_PARAMETERS];
 } exchange;
 
 void exchange_init(exchange *x, service *s);
+/* Lets go of all but the reply. */
+void exchange_release_input(exchange *x);
 void exchange_free(exchange *x);
 
-/* `name` and `value` must last as long as the exchange, and never hold a user's text. */
-void exchange_add_header(exchange *x, const char *name, const char *value);
+/* `name` and `text` must last as long as the exchange, and never hold a user's text. */
+void exchange_add_header(exchange *x, const char *name, const char *text);
 
-/* Each of the rest returns false if the handler must return false: either it has set the problem,
- * or the request has to move to another lane. */
+static inline outcome done_if(bool succeeded) {
+    return succeeded ? OUTCOME_DONE : OUTCOME_REFUSED;
+}
 
-/* Any worker will do for LANE_WORK. */
-bool exchange_on_lane(exchange *x, lane wanted);
+/* OUTCOME_DONE if the request is there already. Any worker will do for POOL_WORK. */
+outcome exchange_move_to(exchange *x, pool wanted);
 
-/* Call before work that may touch `tiles` tiles: refuses past the request's limit, and moves to a
- * worker once the total would delay other connections. */
-bool exchange_spend(exchange *x, uint64_t tiles);
-/* The same for work that the skip table all but always cuts to a small part of `tiles`. */
-bool exchange_spend_skipping(exchange *x, uint64_t tiles);
-
-/* Pins the map `name` in `x->pinned`. */
-bool exchange_pin(exchange *x, const char *name);
-/* Pins the map of the path, and checks If-Match. */
-bool exchange_pin_to_read(exchange *x);
-/* Writes the map of the path, from a worker; `x->pinned` becomes the result. */
-bool exchange_write(exchange *x, map_write *write);
+/* Pins the map of the path in `x->pinned`, unless it is pinned. */
+outcome exchange_pin(exchange *x);
+/* Takes over `s` in place of the pinned version. */
+void exchange_replace_pin(exchange *x, map_version s);
+/* After a pin: checks If-Match, as a read does. */
+bool exchange_check_match(exchange *x);
 /* After a pin: whether If-None-Match names the map. If so the reply is 304 and needs no body.
  * A body that is written all the same gives Content-Length, and is not sent. */
 bool exchange_not_modified(exchange *x);
+/* Writes the map of the path, from a worker, and pins the result. */
+bool exchange_write(exchange *x, map_write *write);
 
-/* Undoes any Content-Encoding, and puts a NUL after the body. */
-bool exchange_read_body(exchange *x);
-/* Parses the body into `x->json`. */
-bool exchange_read_json(exchange *x);
 /* Binds the query string to the route's fields, against the pinned map if there is one. */
 bool exchange_bind(exchange *x, void *input);
-
-/* Whether a Content-Type or Accept header, which may be NULL, has `media_type` first. */
-bool media_type_is(const char *header, const char *media_type);
 
 #endif

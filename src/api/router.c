@@ -5,15 +5,19 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "api/registry.h"
-#include "support/limits.h"
+#include "api/query_routes.h"
 
 #define MAPS_PREFIX "/v1/maps/"
 #define LENGTH_OF(literal) (sizeof(literal) - 1)
 
-const route query_get_route = {.method = "GET", .handle = query_handle};
-const route query_post_route = {
-    .method = "POST", .body_limit = LIMIT_QUERY_BYTES, .handle = query_handle};
+#define ROUTES(name) extern const route routes_##name[];
+#include "routes.inc"
+#undef ROUTES
+
+#define ROUTES(name) routes_##name,
+const route *const all_route_lists[] = {
+#include "routes.inc" // NOLINT(readability-duplicate-include)
+    NULL};
 
 static int hex_digit(char c) {
     return isdigit((unsigned char)c)    ? c - '0'
@@ -51,33 +55,53 @@ static char *cut(char *text, char separator) {
     return at;
 }
 
+const field version_fields[] = {
+    {"min_version", FIELD_INTEGER, offsetof(wanted_version, at_least),
+     "Wait briefly for this version or a later one.", .min = 0, .max = 0x1p53},
+    {"at_version", FIELD_INTEGER, offsetof(wanted_version, exactly),
+     "Answer on this version, which may be one that was replaced lately.", .min = 1, .max = 0x1p53},
+    {0},
+};
+
+static bool names_a_version(const char *name) {
+    const field *f = version_fields;
+    while (f->name && (f->name[0] != name[0] || strcmp(f->name, name) != 0))
+        f++;
+    return f->name != NULL;
+}
+
+static bool add_parameter(exchange *x, input_value parameter) {
+    if (x->parameters.count == MAX_PARAMETERS)
+        return problem_set(&x->problem, PROBLEM_BAD_REQUEST,
+                           "the query string has more than %d fields", MAX_PARAMETERS);
+    input_value *added = &x->parameter_storage[x->parameters.count++];
+    *added = parameter;
+    if (added == x->parameter_storage)
+        x->parameters.first = added;
+    else
+        added[-1].next = added;
+    return true;
+}
+
 static bool split_parameters(exchange *x, char *text) {
-    static const field min_version[] = {
-        {"min_version", FIELD_INTEGER, 0, .min = 0, .max = 0x1p53},
-        {0},
-    };
-    binder b = {.fields = min_version, .input = &x->min_version, .problem = &x->problem};
+    binder b = {.fields = version_fields, .input = &x->wanted_version, .problem = &x->problem};
     bool reads_map = x->map_name && x->route->access == ACCESS_READ;
     while (*text) {
         char *name = text;
         text = cut(text, '&');
         if (!*name)
             continue;
-        char *value = cut(name, '=');
-        ptrdiff_t length = decode(value);
+        char *given = cut(name, '=');
+        ptrdiff_t length = decode(given);
         if (length < 0 || decode(name) < 0)
             return problem_set(&x->problem, PROBLEM_BAD_REQUEST,
                                "the query string has %%00 or a %% without two hexadecimal digits");
-        parameter found = {name, value, (size_t)length};
-        if (reads_map && strcmp(name, min_version->name) == 0) {
-            if (!bind_parameters(&b, &found, 1))
-                return false;
-        } else if (x->parameter_count < MAX_PARAMETERS) {
-            x->parameters[x->parameter_count++] = found;
-        } else {
-            return problem_set(&x->problem, PROBLEM_BAD_REQUEST,
-                               "the query string has more than %d fields", MAX_PARAMETERS);
-        }
+        const input_value found = {VALUE_UNTYPED, .count = (uint32_t)length, .name = name,
+                                   .untyped = given};
+        bool is_a_version = reads_map && names_a_version(name);
+        if (is_a_version ? !bind_object(&b, &(input_value){VALUE_OBJECT, .first = &found}, NULL)
+                         : !add_parameter(x, found))
+            return false;
     }
     return true;
 }
@@ -102,7 +126,7 @@ static bool find_route(exchange *x, const char *rest) {
         strncmp(rest, prefix, strlen(prefix)) == 0 ? query_named(rest + strlen(prefix)) : NULL;
     if (q && q->needs_no_map == !x->map_name) {
         x->query = q;
-        return offer(x, &query_post_route) || (!q->post_only && offer(x, &query_get_route));
+        return offer(x, &query_post_route) || (!q->needs_a_body && offer(x, &query_get_route));
     }
     size_t skipped = x->map_name ? LENGTH_OF(MAP_PATH) : 0;
     for (const route *const *list = all_route_lists; *list; list++)

@@ -62,6 +62,8 @@ const option option_table[] = {
     {"max-queue", OPTION_COUNT, AT(max_queue), "N", "1024",
      "Requests that may wait for a worker; a quarter as many for searches.", .min = 1,
      .max = 1000000},
+    {"max-work", OPTION_COUNT, AT(max_work), "N", "10000",
+     "Work that one request may do, in units of about a millisecond.", .min = 1, .max = 1000000000},
     {"request-timeout", OPTION_SECONDS, AT(request_timeout), "SECONDS", "60",
      "Seconds for a whole request: to arrive, to wait for a worker and to be read.", .min = 0.1,
      .max = 86400},

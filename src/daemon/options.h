@@ -44,7 +44,7 @@ typedef struct options {
     gs_simd simd;
     char *token_file, *read_token_file, *cors_origin, *tls_cert, *tls_key;
     bool allow_anonymous;
-    size_t max_connections, max_in_flight, max_queue;
+    size_t max_connections, max_in_flight, max_queue, max_work;
     double request_timeout, idle_timeout, stop_delay;
     log_format log_format;
     log_level log_level;

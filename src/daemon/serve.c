@@ -158,14 +158,16 @@ bool serve(setup *settings) {
     budget_init(&memory, settings->memory);
     uint64_t microseconds = 0;
     sd_watchdog_enabled(false, &microseconds);
-    instance self = {.reload_maps.run = reload_maps,
-                     .settings = settings,
-                     .service = {.memory = &memory,
-                                 .simd = settings->simd,
-                                 .access = &settings->access,
-                                 .most_in_flight = settings->in_flight},
-                     .signals = block_signals(),
-                     .watchdog_seconds = (double)microseconds / 1e6};
+    instance self = {
+        .reload_maps.run = reload_maps,
+        .settings = settings,
+        .service = {.memory = &memory,
+                    .simd = settings->simd,
+                    .access = &settings->access,
+                    .most_work = (uint64_t)settings->options->max_work * WORK_OF_A_MILLISECOND,
+                    .most_in_flight = settings->in_flight},
+        .signals = block_signals(),
+        .watchdog_seconds = (double)microseconds / 1e6};
 
     /* The address is taken first, to fail early; callers queue there until the maps are in. */
     listener l;

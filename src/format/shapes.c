@@ -36,7 +36,7 @@ static run overlapped(double low, double high, int32_t size) {
 
 static bool afford(canvas *c, uint64_t work) {
     c->work += work;
-    return c->work <= LIMIT_WORK;
+    return c->work <= LIMIT_IMPORT_WORK;
 }
 
 static void paint_run(canvas *c, int32_t y, double a, double b) {
@@ -66,7 +66,7 @@ static void paint_segment(canvas *c, gs_vec2 a, gs_vec2 b) {
 }
 
 void paint_polyline(canvas *c, const gs_vec2 *points, size_t count) {
-    for (size_t i = 1; i < count && c->work <= LIMIT_WORK; i++) {
+    for (size_t i = 1; i < count && c->work <= LIMIT_IMPORT_WORK; i++) {
         gs_vec2 a = snap_point(points[i - 1]), b = snap_point(points[i]);
         if (a.x == b.x)
             a.x = b.x = floor(a.x) + 0.5;
@@ -102,7 +102,7 @@ static void fill_row(canvas *c, const gs_vec2 *points, size_t count, int32_t y, 
 /* A tile that no edge passes through is wholly inside or outside, as its centre is. */
 void paint_polygon(canvas *c, const gs_vec2 *points, size_t count) {
     gs_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (size_t i = 0; i < count && c->work <= LIMIT_WORK; i++) {
+    for (size_t i = 0; i < count && c->work <= LIMIT_IMPORT_WORK; i++) {
         gs_vec2 a = snap_point(points[i]);
         paint_segment(c, a, snap_point(points[(i + 1) % count]));
         low = (gs_vec2){fmin(low.x, a.x), fmin(low.y, a.y)};

@@ -10,7 +10,7 @@ typedef struct canvas {
     int32_t width, height;
     gs_layers layers; /* what painting adds to a tile */
     bool painted;     /* set whenever a tile is */
-    uint64_t work;    /* so far, in tiles; painting gives up once this passes LIMIT_WORK */
+    uint64_t work;    /* so far, in tiles; painting gives up once this passes LIMIT_IMPORT_WORK */
 } canvas;
 
 /* Filled by the even-odd rule. */

@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "api/errors.h"
+#include "query/errors.h"
 #include "support/clock.h"
 #include "support/limits.h"
 
@@ -48,7 +48,7 @@ void connection_send_refusal(const site *s, int socket, const char *detail) {
     problem p;
     problem_set(&p, PROBLEM_OVERLOADED, "%s", detail);
     buffer body = {0}, reply = {0};
-    errors_write(&body, &p);
+    errors_write((writer){&json_writer, &body}, &p);
     buffer_printf(&reply,
                   "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\n"
                   "Content-Type: application/problem+json\r\nContent-Length: %zu\r\n\r\n",

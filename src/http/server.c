@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "http/errand.h"
 #include "http/loop.h"
 #include "support/clock.h"
 #include "support/log.h"
@@ -100,22 +101,22 @@ static void *accept_connections(void *context) {
 }
 
 /* Searches are slow and have few threads, so their queue is shorter. */
-static size_t queue_limit(const site *s, lane which) {
-    return which == LANE_SEARCH ? (s->config.most_queued + 3) / 4 : s->config.most_queued;
+static size_t queue_limit(const site *s, pool which) {
+    return which == POOL_SEARCH ? (s->config.most_queued + 3) / 4 : s->config.most_queued;
 }
 
-static bool start_lanes(site *s) {
+static bool start_pools(site *s) {
     size_t threads = s->config.threads;
     /* Writers spend most of their time waiting for the disk, and share its commits. */
-    const workers_config configs[LANE_COUNT] = {
-        [LANE_WORK] = {"gs-work", 8 + 2 * threads, queue_limit(s, LANE_WORK), 0},
-        [LANE_WRITE] = {"gs-write", 32 + threads, queue_limit(s, LANE_WRITE), 0},
-        [LANE_WAIT] = {"gs-wait", 64, queue_limit(s, LANE_WAIT), 0},
-        [LANE_SEARCH] = {"gs-search", threads, queue_limit(s, LANE_SEARCH), 10},
+    const workers_config configs[POOL_COUNT] = {
+        [POOL_WORK] = {"gs-work", 32 + 2 * threads, queue_limit(s, POOL_WORK), 0},
+        [POOL_WRITE] = {"gs-write", 32 + threads, queue_limit(s, POOL_WRITE), 0},
+        [POOL_WAIT] = {"gs-wait", 64, queue_limit(s, POOL_WAIT), 0},
+        [POOL_SEARCH] = {"gs-search", threads, queue_limit(s, POOL_SEARCH), LOW_PRIORITY},
     };
-    for (lane i = LANE_WORK; i < LANE_COUNT; i++) {
-        s->lanes[i] = workers_create(configs[i]);
-        if (!s->lanes[i])
+    for (pool i = POOL_WORK; i < POOL_COUNT; i++) {
+        s->pools[i] = workers_create(configs[i]);
+        if (!s->pools[i])
             return false;
     }
     return true;
@@ -132,9 +133,11 @@ static transport_gauges read_gauges(void *context) {
     server *s = context;
     transport_gauges now = {.connections = s->site.connections,
                             .most_connections = s->site.config.most_connections,
-                            .requests = requests_in_flight(s)};
-    for (lane i = LANE_WORK; i < LANE_COUNT; i++) {
-        now.queued[i] = workers_queued(s->site.lanes[i]);
+                            .requests = requests_in_flight(s),
+                            .parked_requests = s->site.parked,
+                            .long_requests = turns_count(&s->site.turns)};
+    for (pool i = POOL_WORK; i < POOL_COUNT; i++) {
+        now.queued[i] = workers_queued(s->site.pools[i]);
         now.most_queued[i] = queue_limit(&s->site, i);
     }
     return now;
@@ -150,8 +153,10 @@ server *server_start(service *shared, listener *l, const server_config *config) 
                   .listener = *l,
                   .stop_event = eventfd(0, EFD_CLOEXEC),
                   .spare = eventfd(0, EFD_CLOEXEC)};
+    turns_init(&s->site.turns, config->threads);
+    shared->supervise = errand_supervise;
     shared->metrics = metrics_create(config->threads, read_gauges, s);
-    bool started = shared->metrics && s->stop_event >= 0 && start_lanes(&s->site);
+    bool started = shared->metrics && s->stop_event >= 0 && start_pools(&s->site);
     while (started && s->loop_count < config->threads) {
         started = loop_start(&s->loops[s->loop_count], &s->site, s->loop_count);
         s->loop_count += started;
@@ -184,7 +189,7 @@ static void await_requests(server *s) {
 
 void server_stop(server *s) {
     service *shared = s->site.service;
-    workers **lanes = s->site.lanes;
+    workers **pools = s->site.pools;
     shared->stopping = true;
     if (s->accepting) {
         eventfd_write(s->stop_event, 1);
@@ -192,16 +197,20 @@ void server_stop(server *s) {
     }
     listener_close(&s->listener);
     await_requests(s);
-    /* With the lanes closed no connection stays suspended, which would abort the library. */
+    /* With the pools closed no connection stays suspended, which would abort the library. */
     s->site.closing = true;
-    for (lane i = LANE_WORK; i < LANE_COUNT; i++)
-        if (lanes[i])
-            workers_close(lanes[i]);
+    while (s->site.parked)
+        poll(NULL, 0, PAUSE_MILLISECONDS);
+    for (pool i = POOL_WORK; i < POOL_COUNT; i++)
+        if (pools[i])
+            workers_close(pools[i]);
     for (size_t i = 0; i < s->loop_count; i++)
         loop_stop(&s->loops[i]);
-    for (lane i = LANE_WORK; i < LANE_COUNT; i++)
-        if (lanes[i])
-            workers_destroy(lanes[i]);
+    for (pool i = POOL_WORK; i < POOL_COUNT; i++)
+        if (pools[i])
+            workers_destroy(pools[i]);
+    turns_destroy(&s->site.turns);
+    shared->supervise = NULL;
     metrics_destroy(shared->metrics);
     shared->metrics = NULL;
     if (s->stop_event >= 0)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/api.h"
+#include "http/errand.h"
 #include "http/head.h"
 #include "support/clock.h"
 #include "support/limits.h"
@@ -26,25 +27,21 @@ typedef enum stage {
 } stage;
 
 typedef struct transfer {
-    job job;
-    loop *loop;
-    struct MHD_Connection *link;
-    connection *connection;
     stage stage;
     size_t dropped, text_room;
     double suspended_at;
     char *logged_path, logged_method[16];
     char *joined_lists; /* see head_read */
-    exchange exchange;
+    errand errand;
     char target[];
 } transfer;
 
 static void log_request(const transfer *t, double seconds) {
     char peer[ADDRESS_TEXT_SIZE] = "-";
     socket_address address;
-    if (address_of_peer(&address, t->connection->socket))
+    if (address_of_peer(&address, t->errand.connection->socket))
         address_write(&address, peer);
-    const response *r = &t->exchange.response;
+    const response *r = &t->errand.exchange.response;
     const log_field fields[] = {{"peer", peer, 0},
                                 {"method", t->logged_method[0] ? t->logged_method : "-", 0},
                                 {"path", t->logged_path, 0},
@@ -57,15 +54,16 @@ static void log_request(const transfer *t, double seconds) {
 void transfer_release(loop *l, connection *c) {
     if (!c->exchange)
         return;
-    transfer *t = (transfer *)((char *)c->exchange - offsetof(transfer, exchange));
+    transfer *t = (transfer *)((char *)c->exchange - offsetof(transfer, errand.exchange));
     double now = clock_seconds(), seconds = now - c->since;
-    if (!t->exchange.response.status)
-        t->exchange.response.status = STATUS_ABANDONED;
-    metrics_count_request(l->site->service->metrics, l->number, &t->exchange, seconds);
+    if (!t->errand.exchange.response.status ||
+        t->errand.exchange.interruption == INTERRUPTION_CLIENT_LEFT)
+        t->errand.exchange.response.status = STATUS_ABANDONED;
+    metrics_count_request(l->site->service->metrics, l->number, &t->errand.exchange, seconds);
     if (l->site->config.access_log)
         log_request(t, seconds);
     connection_restart(c, PHASE_IDLE, NULL, now);
-    exchange_free(&t->exchange);
+    exchange_free(&t->errand.exchange);
     free(t->joined_lists);
     if (t->text_room == USUAL_TEXT_ROOM && l->spare_count < COUNT_OF(l->spares))
         l->spares[l->spare_count++] = t;
@@ -100,16 +98,16 @@ void *transfer_begin(void *context, const char *target, struct MHD_Connection *l
                                                             : malloc(sizeof *t + room);
     if (!t)
         return NULL;
-    memset(t, 0, offsetof(transfer, exchange));
+    memset(t, 0, offsetof(transfer, errand.exchange));
     t->text_room = room;
-    t->loop = l;
-    t->link = link;
-    t->connection = c;
-    exchange_init(&t->exchange, l->site->service);
-    t->exchange.request.target = memcpy(t->target, target, size);
+    t->errand.loop = l;
+    t->errand.link = link;
+    t->errand.connection = c;
+    exchange_init(&t->errand.exchange, l->site->service);
+    t->errand.exchange.request.target = memcpy(t->target, target, size);
     t->logged_path = memcpy(t->target + size, path, logged);
     t->logged_path[logged] = '\0';
-    connection_restart(c, PHASE_RECEIVING, &t->exchange, clock_seconds());
+    connection_restart(c, PHASE_RECEIVING, &t->errand.exchange, clock_seconds());
     l->requests++;
     return t;
 }
@@ -120,23 +118,23 @@ void transfer_end(void *context, struct MHD_Connection *link, void **state,
     (void)reason;
     transfer *t = *state;
     if (t)
-        transfer_release(context, t->connection);
+        transfer_release(context, t->errand.connection);
     *state = NULL;
 }
 
 static enum MHD_Result send_reply(transfer *t) {
-    const response *r = &t->exchange.response;
+    const response *r = &t->errand.exchange.response;
     struct MHD_Response *reply = head_make_reply(r);
     if (!reply)
         return MHD_NO;
-    connection *c = t->connection;
+    connection *c = t->errand.connection;
     if (c->phase == PHASE_WORKING)
         c->worked = clock_seconds() - t->suspended_at;
     c->phase = PHASE_SENDING;
     c->bytes += r->body.length;
-    if (c->surplus || t->loop->site->service->stopping)
+    if (c->surplus || t->errand.loop->site->service->stopping)
         MHD_add_response_header(reply, "Connection", "close");
-    enum MHD_Result queued = MHD_queue_response(t->link, r->status, reply);
+    enum MHD_Result queued = MHD_queue_response(t->errand.link, r->status, reply);
     MHD_destroy_response(reply);
     return queued;
 }
@@ -144,19 +142,19 @@ static enum MHD_Result send_reply(transfer *t) {
 /* A daemon that is merely full must not look dead. */
 static bool check_room(transfer *t) {
     const char *target = t->target;
-    return !t->connection->surplus || strcmp(target, "/healthz") == 0 ||
+    return !t->errand.connection->surplus || strcmp(target, "/healthz") == 0 ||
            strcmp(target, "/readyz") == 0 || strcmp(target, "/metrics") == 0 ||
-           problem_set(&t->exchange.problem, PROBLEM_OVERLOADED, TOO_MANY_CONNECTIONS);
+           problem_set(&t->errand.exchange.problem, PROBLEM_OVERLOADED, TOO_MANY_CONNECTIONS);
 }
 
 static enum MHD_Result receive_head(transfer *t, const char *method) {
-    exchange *x = &t->exchange;
+    exchange *x = &t->errand.exchange;
     x->request.method = method;
-    if (t->loop->site->config.access_log)
+    if (t->errand.loop->site->config.access_log)
         snprintf(t->logged_method, sizeof t->logged_method, "%s", method);
     framing body;
     bool readable =
-        (head_read(t->link, x, &body, &t->joined_lists) && check_room(t)) || api_refuse(x);
+        (head_read(t->errand.link, x, &body, &t->joined_lists) && check_room(t)) || api_refuse(x);
     t->stage = readable && api_admit(x, body.declared) ? STAGE_BODY : STAGE_ANSWERED;
     if (t->stage == STAGE_ANSWERED &&
         (!readable || body.awaits_consent || body.declared > MOST_DROPPED_DECLARED))
@@ -165,46 +163,12 @@ static enum MHD_Result receive_head(transfer *t, const char *method) {
 }
 
 static enum MHD_Result receive_body(transfer *t, const char *bytes, size_t length) {
-    t->connection->bytes += length;
+    t->errand.connection->bytes += length;
     if (t->stage == STAGE_ANSWERED)
         t->dropped += length;
-    else if (!api_receive(&t->exchange, bytes, length))
+    else if (!api_receive(&t->errand.exchange, bytes, length))
         t->stage = STAGE_ANSWERED;
     return t->dropped <= MOST_DROPPED_CHUNKED ? MHD_YES : MHD_NO;
-}
-
-/* On true `t` belongs to a worker; on false its reply is complete. */
-static bool hand_over(transfer *t) {
-    exchange *x = &t->exchange;
-    if (workers_submit(t->loop->site->lanes[x->wanted_lane], &t->job))
-        return true;
-    /* Once it has written, a request is past refusing: the worker that has it goes on. */
-    if (x->has_written && api_run(x, x->wanted_lane))
-        return false;
-    problem_set(&x->problem, PROBLEM_OVERLOADED, "too many %s are waiting; try again shortly",
-                x->wanted_lane == LANE_SEARCH ? "searches" : "requests");
-    return api_refuse(x);
-}
-
-/* Work that would start too late is not started, so a backlog clears at once. */
-static bool check_time(transfer *t) {
-    const site *s = t->loop->site;
-    if (t->exchange.has_written)
-        return true;
-    if (s->closing)
-        problem_set(&t->exchange.problem, PROBLEM_NOT_READY, "the daemon is stopping");
-    else if (clock_seconds() - t->connection->since > s->config.request_seconds)
-        problem_set(&t->exchange.problem, PROBLEM_OVERLOADED,
-                    "no worker was free within --request-timeout; try again shortly");
-    else
-        return true;
-    return api_refuse(&t->exchange);
-}
-
-static void run_on_worker(job *j) {
-    transfer *t = (transfer *)j;
-    if (!check_time(t) || api_run(&t->exchange, t->exchange.wanted_lane) || !hand_over(t))
-        loop_resume(t->loop, t->link);
 }
 
 enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, const char *path,
@@ -214,7 +178,7 @@ enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, con
     (void)path;
     (void)version;
     transfer *t = *state;
-    if (!t || t->connection->cut)
+    if (!t || t->errand.connection->cut)
         return MHD_NO;
     if (t->stage == STAGE_HEAD)
         return receive_head(t, method);
@@ -223,16 +187,16 @@ enum MHD_Result transfer_advance(void *context, struct MHD_Connection *link, con
         *length = 0;
         return receive_body(t, bytes, received);
     }
-    bool answered = t->stage == STAGE_ANSWERED || api_run(&t->exchange, LANE_CONNECTION);
+    outcome result =
+        t->stage == STAGE_ANSWERED ? OUTCOME_DONE : api_run(&t->errand.exchange, POOL_NONE);
     t->stage = STAGE_ANSWERED;
-    if (answered)
+    if (result == OUTCOME_DONE || result == OUTCOME_REFUSED)
         return send_reply(t);
     /* Suspend first: a quick worker could otherwise resume a connection that is not suspended. */
     MHD_suspend_connection(link);
-    t->connection->phase = PHASE_WORKING;
+    t->errand.connection->phase = PHASE_WORKING;
     t->suspended_at = clock_seconds();
-    t->job.run = run_on_worker;
-    if (!hand_over(t))
+    if (!errand_start(&t->errand, result))
         MHD_resume_connection(link);
     return MHD_YES;
 }

@@ -9,30 +9,35 @@
  */
 typedef struct worker {
     struct worker *next_idle;
-    pthread_t thread;
     pthread_cond_t wake;
-    bool idle;
+    bool idle, has_left;
     workers *pool;
 } worker;
 
 struct workers {
     workers_config config;
-    int priority;
+    int usual_niceness; /* the process's */
     pthread_mutex_t mutex;
     job *first, *last;
-    size_t queued, started;
+    size_t queued, members, threads; /* the last with those that have left the pool */
     worker *idle;
     bool closed;
-    worker threads[];
+    /* Each thread that ends joins the one that ended before it. */
+    pthread_t last_ended;
+    bool any_has_ended;
+    pthread_cond_t ended;
 };
 
-static void *work(void *context) {
-    worker *self = context;
+static _Thread_local worker *this_worker;
+
+static void set_niceness(const workers *w, int added) {
+    setpriority(PRIO_PROCESS, (id_t)gettid(), w->usual_niceness + added);
+}
+
+/* Holds the mutex, except while it runs a job or sleeps. */
+static void run_jobs(worker *self) {
     workers *w = self->pool;
-    pthread_setname_np(pthread_self(), w->config.name);
-    setpriority(PRIO_PROCESS, (id_t)gettid(), w->priority);
-    pthread_mutex_lock(&w->mutex);
-    while (w->first || !w->closed) {
+    while (!self->has_left && (w->first || !w->closed)) {
         job *j = w->first;
         if (j) {
             w->first = j->next;
@@ -48,7 +53,26 @@ static void *work(void *context) {
         while (self->idle)
             pthread_cond_wait(&self->wake, &w->mutex);
     }
+}
+
+static void *work(void *context) {
+    workers *w = context;
+    worker self = {.pool = w, .wake = PTHREAD_COND_INITIALIZER};
+    this_worker = &self;
+    pthread_setname_np(pthread_self(), w->config.name);
+    set_niceness(w, w->config.niceness);
+    pthread_mutex_lock(&w->mutex);
+    run_jobs(&self);
+    this_worker = NULL;
+    const pthread_t earlier = w->last_ended;
+    const bool has_earlier = w->any_has_ended;
+    w->last_ended = pthread_self();
+    w->any_has_ended = true;
+    w->threads--;
+    pthread_cond_signal(&w->ended);
     pthread_mutex_unlock(&w->mutex);
+    if (has_earlier)
+        pthread_join(earlier, NULL);
     return NULL;
 }
 
@@ -63,35 +87,66 @@ static bool wake_one(workers *w) {
 }
 
 static void start_one(workers *w) {
-    worker *fresh = &w->threads[w->started];
-    *fresh = (worker){.pool = w, .wake = PTHREAD_COND_INITIALIZER};
-    w->started += pthread_create(&fresh->thread, NULL, work, fresh) == 0;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, w) != 0)
+        return;
+    w->members++;
+    w->threads++;
 }
 
 workers *workers_create(workers_config config) {
-    workers *w = calloc(1, sizeof *w + config.most_threads * sizeof(worker));
+    workers *w = calloc(1, sizeof *w);
     if (!w)
         return NULL;
     w->config = config;
-    w->priority = getpriority(PRIO_PROCESS, 0) + config.niceness;
+    w->usual_niceness = getpriority(PRIO_PROCESS, 0);
     pthread_mutex_init(&w->mutex, NULL);
+    pthread_cond_init(&w->ended, NULL);
     return w;
+}
+
+/* Whether the pool has any thread. */
+static bool rouse(workers *w) {
+    if (!wake_one(w) && w->members < w->config.most_threads)
+        start_one(w);
+    return w->members > 0;
+}
+
+static void enqueue(workers *w, job *j) {
+    j->next = NULL;
+    *(w->first ? &w->last->next : &w->first) = j;
+    w->last = j;
+    w->queued++;
 }
 
 bool workers_submit(workers *w, job *j) {
     pthread_mutex_lock(&w->mutex);
-    bool accepted = !w->closed && w->queued < w->config.most_queued;
-    if (accepted && !wake_one(w) && w->started < w->config.most_threads)
-        start_one(w);
-    accepted = accepted && w->started > 0;
-    if (accepted) {
-        j->next = NULL;
-        *(w->first ? &w->last->next : &w->first) = j;
-        w->last = j;
-        w->queued++;
-    }
+    bool accepted = !w->closed && w->queued < w->config.most_queued && rouse(w);
+    if (accepted)
+        enqueue(w, j);
     pthread_mutex_unlock(&w->mutex);
     return accepted;
+}
+
+void workers_submit_regardless(workers *w, job *j) {
+    pthread_mutex_lock(&w->mutex);
+    rouse(w);
+    enqueue(w, j);
+    pthread_mutex_unlock(&w->mutex);
+}
+
+/* A thread cannot raise its priority again, which is why this one ends with its job. For the same
+ * reason it starts its successor first: a new thread has its parent's priority. */
+void workers_leave_pool(void) {
+    workers *w = this_worker->pool;
+    pthread_mutex_lock(&w->mutex);
+    const size_t members = w->members;
+    start_one(w);
+    this_worker->has_left = w->members > members;
+    w->members = members;
+    pthread_mutex_unlock(&w->mutex);
+    if (this_worker->has_left)
+        set_niceness(w, LOW_PRIORITY);
 }
 
 size_t workers_queued(workers *w) {
@@ -106,12 +161,16 @@ void workers_close(workers *w) {
     w->closed = true;
     while (wake_one(w))
         continue;
+    while (w->threads)
+        pthread_cond_wait(&w->ended, &w->mutex);
+    run_jobs(&(worker){.pool = w}); /* any that no thread could be started for */
     pthread_mutex_unlock(&w->mutex);
-    for (size_t i = 0; i < w->started; i++)
-        pthread_join(w->threads[i].thread, NULL);
+    if (w->any_has_ended)
+        pthread_join(w->last_ended, NULL);
 }
 
 void workers_destroy(workers *w) {
+    pthread_cond_destroy(&w->ended);
     pthread_mutex_destroy(&w->mutex);
     free(w);
 }

@@ -136,24 +136,6 @@ void catalog_expire(store *s) {
     pthread_mutex_unlock(&s->mutex);
 }
 
-bool catalog_shed(store *s) {
-    bool freed = false;
-    pthread_mutex_lock(&s->mutex);
-    for (size_t tried = 0; !freed && tried < s->count; tried++) {
-        attachment *a = s->slots[s->next_to_shed++ % s->count]->state.current.attachment;
-        attached *value = a ? a->value : NULL;
-        if (!value)
-            continue;
-        attachment_retain(a);
-        pthread_mutex_unlock(&s->mutex);
-        freed = value->shed(value);
-        attachment_release(a);
-        pthread_mutex_lock(&s->mutex);
-    }
-    pthread_mutex_unlock(&s->mutex);
-    return freed;
-}
-
 bool catalog_evict(store *s) {
     slot *idlest = NULL;
     map_version evicted = {0};
@@ -168,7 +150,7 @@ bool catalog_evict(store *s) {
     if (idlest) {
         evicted = idlest->state.current;
         idlest->state.current.map = NULL;
-        idlest->state.current.attachment = NULL;
+        idlest->state.current.derived = NULL;
         s->evictions++;
     }
     pthread_mutex_unlock(&s->mutex);

@@ -34,11 +34,12 @@ typedef struct slot {
 struct store {
     budget *memory;
     storage *database;
+    cache *derived;
     gs_sharing *sharing; /* while the maps are first loaded, so that clones share memory again */
 
     pthread_mutex_t mutex;
     slot **slots;
-    size_t count, capacity, next_to_shed;
+    size_t count, capacity;
     uint64_t floor;            /* no name without a slot has had a higher version */
     uint64_t highest_volatile; /* the highest version of a map that is not durable */
     version_list history;      /* of all slots, oldest first */
@@ -72,8 +73,6 @@ map_version catalog_publish(store *s, slot *entry, const map_state *state, versi
 
 /* Deletes the maps that have been idle for their ttl. */
 void catalog_expire(store *s);
-/* Drops one map's derived data, taking the maps in turn; false if none has any. */
-bool catalog_shed(store *s);
 /* Unloads the stored map that has been idle longest; false if there is none. */
 bool catalog_evict(store *s);
 void catalog_clear(store *s);

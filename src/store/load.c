@@ -43,9 +43,9 @@ static bool replay_record(void *context, const storage_record *record, problem *
 }
 
 static bool attach(store *s, map_version *loaded, problem *p) {
-    if (!loaded->attachment)
-        loaded->attachment = attachment_create(&s->memory->maps, NULL);
-    return loaded->attachment || problem_out_of_memory(p);
+    if (!loaded->derived)
+        loaded->derived = cache_owner_create(s->derived);
+    return loaded->derived || problem_out_of_memory(p);
 }
 
 /* Takes over `r`, which starts at a map in memory or just before the snapshot. */

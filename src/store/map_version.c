@@ -6,15 +6,15 @@
 
 map_version map_version_copy(const map_version *s) {
     gs_map_retain(s->map);
-    attachment_retain(s->attachment);
+    cache_owner_retain(s->derived);
     return *s;
 }
 
 void map_version_release(map_version *s) {
     gs_map_release(s->map);
-    attachment_release(s->attachment);
+    cache_owner_release(s->derived);
     s->map = NULL;
-    s->attachment = NULL;
+    s->derived = NULL;
 }
 
 void map_version_checksum_text(const map_version *s, char text[CHECKSUM_TEXT_SIZE]) {

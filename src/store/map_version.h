@@ -4,14 +4,14 @@
 
 #include <gridsweep/map.h>
 
-#include "store/attachment.h"
+#include "cache/cache.h"
 #include "support/problem.h"
 
-/* A value that holds a reference to `map` and `attachment`. Zero is "no such map". */
+/* A value that holds a reference to `map` and `derived`. Zero is "no such map". */
 typedef struct map_version {
     uint64_t version, checksum;
     const gs_map *map; /* NULL for a stored map that is not in memory */
-    attachment *attachment;
+    cache_owner *derived;
     bool durable;
     double ttl; /* idle seconds; 0 for none */
 } map_version;

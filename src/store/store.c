@@ -10,20 +10,26 @@
 #include "support/clock.h"
 
 static bool reclaim(void *context) {
-    return history_drop_oldest(context) || (store_is_shared(context) && catalog_evict(context)) ||
-           catalog_shed(context);
+    store *s = context;
+    return history_drop_oldest(s) || (store_is_shared(s) && catalog_evict(s)) ||
+           cache_shed(s->derived);
 }
 
 store *store_open(budget *memory, storage *database, problem *p) {
-    store *s = malloc(sizeof *s);
+    cache *derived = cache_create(&memory->maps, memory->limit / 4);
+    store *s = derived ? malloc(sizeof *s) : NULL;
     if (!s) {
+        cache_destroy(derived);
         if (database)
             database->close(database);
         problem_out_of_memory(p);
         return NULL;
     }
-    *s = (store){
-        .memory = memory, .database = database, .reachable = true, .in_sync_at = clock_seconds()};
+    *s = (store){.memory = memory,
+                 .database = database,
+                 .derived = derived,
+                 .reachable = true,
+                 .in_sync_at = clock_seconds()};
     pthread_mutex_init(&s->mutex, NULL);
     TAILQ_INIT(&s->history);
     TAILQ_INIT(&s->waiters);
@@ -43,12 +49,17 @@ void store_close(store *s) {
     maintenance_stop(s);
     s->memory->reclaim = NULL;
     catalog_clear(s);
+    cache_destroy(s->derived);
     if (s->database)
         s->database->close(s->database);
     pthread_cond_destroy(&s->schedule_changed);
     pthread_cond_destroy(&s->closing_changed);
     pthread_mutex_destroy(&s->mutex);
     free(s);
+}
+
+cache *store_cache(const store *s) {
+    return s->derived;
 }
 
 bool store_is_durable(const store *s) {

@@ -18,6 +18,8 @@ typedef struct store store;
 store *store_open(budget *memory, storage *database, problem *p);
 void store_close(store *s);
 bool store_is_durable(const store *s);
+/* Of the data derived from its maps. */
+cache *store_cache(const store *s);
 
 /* A request's min_version and at_version; 0 for none. */
 typedef struct wanted_version {
@@ -99,11 +101,12 @@ typedef struct map_write {
     precondition condition;
     /* To put or offer; for an edit, the version whose layer numbers `edits` use. */
     const gs_map *map;
-    attachment *template_attachment; /* if `map` is a clone */
+    cache_owner *template_derived; /* if `map` is a clone */
     bool durable;
     double ttl;
     const gs_edit *edits;
     size_t edit_count;
+    gs_meter *meter; /* for the edits, or NULL; it may be used from another writer's thread */
 
     /* Results. The caller releases `result`: the map after the write, or as the write found it. */
     map_version result;

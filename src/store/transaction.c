@@ -81,8 +81,9 @@ static bool apply_put(transaction *tx, map_write *w, problem *p) {
     if (w->durable && !s->database)
         return problem_in_field(p, PROBLEM_NO_STORAGE, "durable",
                                 "this daemon stores nothing; start it with --data-dir");
-    attachment *attached_to = attachment_create(&s->memory->maps, w->template_attachment);
-    if (!attached_to)
+    cache_owner *derived = w->template_derived ? cache_owner_for_clone(w->template_derived)
+                                               : cache_owner_create(s->derived);
+    if (!derived)
         return problem_out_of_memory(p);
 
     w->outcome = tx->state.current.version ? WRITE_CHANGED : WRITE_CREATED;
@@ -95,7 +96,7 @@ static bool apply_put(transaction *tx, map_write *w, problem *p) {
     tx->state.current = (map_version){.version = ++tx->state.last_version,
                                       .checksum = gs_map_checksum(w->map),
                                       .map = gs_map_retain(w->map),
-                                      .attachment = attached_to,
+                                      .derived = derived,
                                       .durable = w->durable,
                                       .ttl = w->ttl};
     tx->state.file_checksum = w->kind == WRITE_OFFER ? tx->state.current.checksum : 0;
@@ -134,9 +135,12 @@ static bool apply_edit(transaction *tx, task *t) {
         return problem_set(t->problem, PROBLEM_NOT_READY,
                            "the map was just replaced by one with other layers; send this again");
     const gs_map *edited;
-    gs_status status = gs_map_edit(now->map, w->edits, w->edit_count, &edited, &w->failed_edit);
+    gs_status status =
+        gs_map_edit_metered(now->map, w->edits, w->edit_count, w->meter, &edited, &w->failed_edit);
     if (status == GS_ERROR_MEMORY)
         return problem_out_of_memory(t->problem);
+    if (status == GS_ERROR_STOPPED)
+        return problem_too_much_work(t->problem);
     if (status != GS_OK)
         return problem_set(t->problem, PROBLEM_INVALID_FIELD, "%s", gs_status_text(status));
 

@@ -40,6 +40,11 @@ bool problem_out_of_memory(problem *p) {
                        "this would exceed the memory budget; delete maps or raise --max-memory");
 }
 
+bool problem_too_much_work(problem *p) {
+    return problem_set(p, PROBLEM_TOO_MUCH_WORK,
+                       "this request takes more work than --max-work allows; split it");
+}
+
 bool problem_within(problem *p, const char *list, size_t index) {
     problem inner = *p;
     snprintf(p->field, sizeof p->field, "%s[%zu]%s%.64s", list, index, inner.field[0] ? "." : "",

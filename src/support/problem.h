@@ -58,6 +58,7 @@ bool problem_in_field(problem *p, problem_code code, const char *field, const ch
 bool problem_at(problem *p, problem_code code, size_t line, size_t column, const char *format, ...)
     PRINTF_LIKE(5);
 bool problem_out_of_memory(problem *p);
+bool problem_too_much_work(problem *p);
 
 /* Says which element of a list the problem is in: "rect" becomes "edits[2].rect". Returns false. */
 bool problem_within(problem *p, const char *list, size_t index);

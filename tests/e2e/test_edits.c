@@ -115,9 +115,6 @@ START_TEST(limits_are_checked_before_the_edits) {
     post_repeated(&http, MAP "/batch", "{'edits':[",
                   "{'op':'fill','rect':[0,0,128,128],'height':1}", 1);
     EXPECT(&http, 400, "{'field':'edits[0].rect'}");
-    post_repeated(&http, "/v1/maps/riverlands/batch", "{'edits':[",
-                  "{'op':'fill','rect':[0,0,128,128],'height':1}", 130000);
-    EXPECT(&http, 413, "{'code':'too_much_work'}");
     EXPECT_GET(&http, MAP, 200, "{'version':1}");
 }
 END_TEST

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "e2e/expect.h"
 #include "e2e/scrape.h"
+#include "e2e/slow_batch.h"
 
 #define SWEEP "/v1/maps/demo/sweep?from=500,200&to=900,500"
 #define HEAD(line) line " HTTP/1.1\r\nHost: localhost\r\n"
@@ -252,19 +254,49 @@ START_TEST(a_slow_upload_in_nobodys_way_is_served) {
 }
 END_TEST
 
-/* Each request waits for a version that never comes, and there are more of them than workers. */
+START_TEST(waiters_hold_no_thread) {
+    static client clients[200];
+    SERVE("--max-queue", "1");
+    ck_assert_int_eq(kill(served.pid, SIGSTOP), 0);
+    for (client *c = clients; c < clients + 200; c++)
+        *c = having_sent(HEAD("GET /v1/maps/demo?min_version=2") "\r\n");
+    ck_assert_int_eq(kill(served.pid, SIGCONT), 0);
+    ck_assert(scrape_until(&http, "gridsweep_parked_requests", 200));
+    struct stat threads;
+    ck_assert_int_eq(stat(text_of("/proc/%d/task", served.pid), &threads), 0);
+    ck_assert_int_lt(threads.st_nlink, 20);
+    client_must(&http, "PATCH", "/v1/maps/demo", "{\"edits\":[{\"op\":\"remove\",\"id\":\"x\"}]}");
+    for (client *c = clients; c < clients + 200; c++) {
+        client_read(c, true);
+        EXPECT(c, 200, "{'version':2}");
+        client_close(c);
+    }
+    stop();
+}
+END_TEST
+
+/* The searches arrive at once, and the daemon is paused past the timeout with its queue full. */
 START_TEST(a_queue_is_bounded_in_length_and_time) {
     static client clients[80];
-    SERVE("--max-queue", "8", "--request-timeout", "0.5");
-    for (int i = 0; i < 80; i++) {
-        clients[i] = having_sent(HEAD("GET /v1/maps/demo?min_version=9") "\r\n");
-        ck_assert(scrape(&http, "gridsweep_queue_length{queue='wait'}") <= 8);
-    }
+    SERVE("--max-queue", "240", "--request-timeout", "1");
+    slow_batch_put_map(&http);
+    ck_assert_int_eq(kill(served.pid, SIGSTOP), 0);
+    for (int i = 0; i < 80; i++)
+        clients[i] = having_sent(HEAD("GET " SLOW_MAP "/path?from=1,1&to=511,511") "\r\n");
+    ck_assert_int_eq(kill(served.pid, SIGCONT), 0);
+    const char *refused =
+        "gridsweep_requests_total{method='GET',route='/v1/maps/{map}/path',status='503'}";
+    while (!(scrape(&http, refused) > 0))
+        ck_assert(scrape(&http, "gridsweep_queue_length{queue='search'}") <= 60);
+    client_close(&http);
+    ck_assert_int_eq(kill(served.pid, SIGSTOP), 0);
+    poll(NULL, 0, 1100);
+    ck_assert_int_eq(kill(served.pid, SIGCONT), 0);
     int full = 0, late = 0;
     for (client *c = clients; c < clients + 80; c++) {
-        ck_assert_int_eq(client_read(c, true), 503);
+        client_read(c, true);
         full += strstr(c->body, "too many") != NULL;
-        late += strstr(c->body, "no worker was free") != NULL;
+        late += strstr(c->body, "--request-timeout") != NULL;
         client_close(c);
     }
     ck_assert_int_gt(full, 0);
@@ -315,6 +347,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, running_out_of_descriptors_harms_no_open_connection);
     tcase_add_test(tests, bytes_in_flight_are_bounded_and_hoarders_are_shed);
     tcase_add_test(tests, a_slow_upload_in_nobodys_way_is_served);
+    tcase_add_test(tests, waiters_hold_no_thread);
     tcase_add_test(tests, a_queue_is_bounded_in_length_and_time);
     tcase_add_test(tests, pipelining_starves_nobody);
 }

@@ -2,7 +2,6 @@
 #include <poll.h>
 #include <signal.h>
 
-#include "api/path_counts.h"
 #include "e2e/expect.h"
 #include "support/grid.h"
 
@@ -214,14 +213,18 @@ START_TEST(paths_are_found_when_maps_have_taken_all_their_memory) {
 END_TEST
 
 START_TEST(answers_are_counted_by_stage) {
-    static const gs_path_status statuses[] = {GS_PATH_DIRECT,      GS_PATH_UNREACHABLE,
-                                              GS_PATH_UNREACHABLE, GS_PATH_FOUND,
-                                              GS_PATH_PARTIAL,     GS_PATH_BUDGET};
-    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
-        path_counts_add(statuses[i]);
-    uint64_t direct, unreachable, searched;
-    path_counts_read(&direct, &unreachable, &searched);
-    ck_assert(direct == 1 && unreachable == 2 && searched == 3);
+    client_must(&http, "PUT", MAP, PILLAR);
+    client_must(&http, "POST", MAP "/batch",
+                quoted("{'queries':[{'op':'path','from_tile':[0,0],'to_tile':[4,0]},"
+                       "{'op':'path','from_tile':[0,0],'to_tile':[2,1]},"
+                       "{'op':'path','from_tile':[0,0],'to_tile':[2,2]},"
+                       "{'op':'path','from_tile':[0,1],'to_tile':[4,1]},"
+                       "{'op':'path','from_tile':[0,1],'to_tile':[2,1],'nearest':true},"
+                       "{'op':'path','from_tile':[0,1],'to_tile':[4,1],'max_nodes':1}]}"));
+    client_get(&http, "/metrics");
+    ck_assert(strstr(http.body, "gridsweep_paths_total{settled_by=\"sweep\"} 1\n"));
+    ck_assert(strstr(http.body, "gridsweep_paths_total{settled_by=\"regions\"} 2\n"));
+    ck_assert(strstr(http.body, "gridsweep_paths_total{settled_by=\"search\"} 3\n"));
 }
 END_TEST
 

@@ -180,8 +180,6 @@ START_TEST(limits_are_above_an_army) {
     send_army(65537, "range=0");
     EXPECT(&http, 413, "{'field':'viewers'}");
     ck_assert_int_eq(send_army(2000, "range=60&from_height=1"), 200);
-    send_army(2000, "range=200&from_height=1");
-    EXPECT(&http, 413, "{'code':'too_much_work'}");
     ck_assert_int_eq(client_get(&http, MAP "/fov?at=1,1&range=1024&from_height=1"), 200);
     ck_assert_int_eq(cJSON_GetArraySize(client_json(&http, "tiles")), 512 * 512);
 }

@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "format/format.h"
 #include "format/require.h"
+#include "support/json_reader.h"
 #include "support/limits.h"
 
 static const char MAP[] =
@@ -36,10 +37,10 @@ static char *read_head(char *text, request *r) {
 static bool answer(exchange *x, const char *body, size_t length) {
     if (!api_admit(x, length) || (length && !api_receive(x, body, length)))
         return true;
-    for (lane current = LANE_CONNECTION; !api_run(x, current); current = x->wanted_lane)
-        if (x->wanted_lane == LANE_WAIT)
-            return false;
-    return true;
+    outcome result = api_run(x, POOL_NONE);
+    while (result == OUTCOME_MOVE)
+        result = api_run(x, x->wanted_pool);
+    return result != OUTCOME_PARK;
 }
 
 static void check_reply(response *r) {
@@ -75,7 +76,10 @@ void try_any_request(const void *bytes, size_t length) {
     budget memory;
     budget_init(&memory, 8 * MIB);
     problem p;
-    service s = {.store = store_open(&memory, NULL, &p), .memory = &memory, .simd = gs_simd_best()};
+    service s = {.store = store_open(&memory, NULL, &p),
+                 .memory = &memory,
+                 .simd = gs_simd_best(),
+                 .most_work = 100 * WORK_OF_A_MILLISECOND};
     map_write write = {.map = shared_map()};
     require(s.store && store_write(s.store, "m", &write, &p), "the service does not start");
 

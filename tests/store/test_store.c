@@ -266,7 +266,7 @@ START_TEST(each_allocation_of_a_write_may_fail) {
     for (int durable = 0; durable <= 1; durable++) {
         const char *name = durable ? "stored" : "match";
         write_despite_failures(name, (map_write){WRITE_PUT, .map = original.map,
-                                                 .template_attachment = original.attachment,
+                                                 .template_derived = original.derived,
                                                  .durable = durable});
         write_despite_failures(
             name, (map_write){WRITE_EDIT, .map = original.map, .edits = edits, .edit_count = 2});

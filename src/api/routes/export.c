@@ -1,5 +1,11 @@
+#include "api/pace.h"
 #include "api/route.h"
 #include "format/format.h"
+
+enum {
+    WORK_OF_AN_EXPORT = 1 << 20,
+    WORK_OF_A_TILE = 16
+};
 
 #define AT(member) offsetof(export_options, member)
 
@@ -10,23 +16,25 @@ static const field fields[] = {
     {0},
 };
 
-static bool handle(exchange *x) {
-    if (!exchange_pin_to_read(x))
-        return false;
+static outcome handle(exchange *x) {
     const gs_map_def *def = gs_map_describe(x->pinned.map);
     export_options options = {.rect = {0, 0, def->width, def->height}};
     if (!exchange_bind(x, &options))
-        return false;
+        return OUTCOME_REFUSED;
     if (exchange_not_modified(x))
-        return true;
-    if (!exchange_on_lane(x, LANE_WORK))
-        return false;
+        return OUTCOME_DONE;
+    outcome paced =
+        pace_expect(x, WORK_OF_AN_EXPORT + (uint64_t)options.rect.width *
+                                               (uint64_t)options.rect.height * WORK_OF_A_TILE);
+    if (paced != OUTCOME_DONE)
+        return paced;
     x->response.content_type =
         format_export(x->pinned.map, &options, &x->response.body, &x->problem);
-    return x->response.content_type != NULL;
+    return done_if(x->response.content_type != NULL);
 }
 
 const route routes_export[] = {
-    {"GET", MAP_PATH "/export", "Download a map.", ACCESS_READ, fields, .handle = handle},
+    {"GET", MAP_PATH "/export", "Download a map.", ACCESS_READ, fields, .map_use = MAP_READ,
+     .handle = handle},
     {0},
 };

@@ -1,14 +1,18 @@
+#include "api/pace.h"
 #include "api/route.h"
-#include "support/json_writer.h"
 
-static bool handle_health(exchange *x) {
-    JSON_LITERAL(&x->response.body, "{\"status\":\"ok\"}");
-    return true;
+static outcome handle_health(exchange *x) {
+    const writer out = x->call.out;
+    write_begin_object(out);
+    WRITE_KEY(out, "status");
+    write_text(out, "ok");
+    write_end_object(out);
+    return OUTCOME_DONE;
 }
 
-static bool handle_readiness(exchange *x) {
+static outcome handle_readiness(exchange *x) {
     if (x->service->stopping)
-        return problem_set(&x->problem, PROBLEM_NOT_READY, "the daemon is stopping");
+        return pace_refuse(x, INTERRUPTION_SHUTDOWN);
     return handle_health(x);
 }
 

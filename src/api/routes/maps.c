@@ -1,21 +1,21 @@
 /* List, describe, edit and delete. */
 #include <stdio.h>
 
-#include "api/description.h"
-#include "api/edits.h"
-#include "api/page_fields.h"
+#include "api/parts/description.h"
+#include "api/parts/editing.h"
+#include "api/parts/page_fields.h"
 #include "api/route.h"
-#include "support/json_writer.h"
+#include "query/edits.h"
 
 typedef struct listing {
-    buffer *out;
+    writer out;
     char last[GS_MAX_NAME + 1];
 } listing;
 
-static void write_map(buffer *out, const char *name, const map_version *s) {
-    json_begin_object(out);
+static void write_map(writer out, const char *name, const map_version *s) {
+    write_begin_object(out);
     description_write(out, name, s);
-    json_end_object(out);
+    write_end_object(out);
 }
 
 static void list_map(void *context, const char *name, const map_version *s) {
@@ -24,49 +24,48 @@ static void list_map(void *context, const char *name, const map_version *s) {
     snprintf(list->last, sizeof list->last, "%s", name);
 }
 
-static bool handle_list(exchange *x) {
+static outcome handle_list(exchange *x) {
     page_input page = PAGE_DEFAULTS;
-    if (!exchange_bind(x, &page) || !exchange_on_lane(x, LANE_WORK))
-        return false;
-    listing list = {.out = &x->response.body};
-    JSON_LITERAL(list.out, "{\"maps\":[");
+    if (!exchange_bind(x, &page))
+        return OUTCOME_REFUSED;
+    listing list = {.out = x->call.out};
+    write_begin_object(list.out);
+    WRITE_KEY(list.out, "maps");
+    write_begin_list(list.out);
     bool more = store_list(x->service->store, page.after, (size_t)page.limit, list_map, &list);
     page_finish(list.out, more ? list.last : NULL);
-    return true;
+    return OUTCOME_DONE;
 }
 
-static bool handle_describe(exchange *x) {
-    if (!exchange_pin_to_read(x))
-        return false;
+static outcome handle_describe(exchange *x) {
     /* Clients poll this, and a 304 of known length keeps their connection (see http/head.c). */
     exchange_not_modified(x);
-    write_map(&x->response.body, x->map_name, &x->pinned);
-    return true;
+    write_map(x->call.out, x->map_name, &x->pinned);
+    return OUTCOME_DONE;
 }
 
 static const field patch_fields[] = {
     {"edits", FIELD_LIST, 0, "The edits, applied in order, all or none.", .required = true,
-     .item_schema = SCHEMA_EDIT},
+     .schema = SCHEMA_ARRAY(SCHEMA_EDIT)},
     {0},
 };
 
-static bool handle_patch(exchange *x) {
-    const cJSON *edits = NULL;
-    binder b = {patch_fields, &edits, .problem = &x->problem};
-    if (!exchange_pin(x, x->map_name) || !exchange_read_json(x) ||
-        !bind_object(&b, x->json.root, NULL) || !bind_finish(&b))
-        return false;
+static outcome handle_patch(exchange *x) {
+    const input_value *edits = NULL;
+    binder b = binder_for(&x->call, patch_fields, &edits);
+    if (!bind_object(&b, x->body.root, NULL) || !bind_finish(&b))
+        return OUTCOME_REFUSED;
     if (!buffer_reserve(&x->response.body, DESCRIPTION_MAX_BYTES))
-        return problem_out_of_memory(&x->problem);
-    if (!edits_apply(x, edits))
-        return false;
-    write_map(&x->response.body, x->map_name, &x->pinned);
-    return true;
+        return done_if(problem_out_of_memory(&x->problem));
+    outcome edited = editing_apply(x, edits);
+    if (edited == OUTCOME_DONE)
+        write_map(x->call.out, x->map_name, &x->pinned);
+    return edited;
 }
 
-static bool handle_delete(exchange *x) {
+static outcome handle_delete(exchange *x) {
     x->response.status = 204;
-    return exchange_on_lane(x, LANE_WRITE) && exchange_write(x, &(map_write){.kind = WRITE_DELETE});
+    return done_if(exchange_write(x, &(map_write){.kind = WRITE_DELETE}));
 }
 
 static const reply_member list_reply[] = {
@@ -77,11 +76,13 @@ static const reply_member list_reply[] = {
 
 const route routes_maps[] = {
     {"GET", "/v1/maps", "List the maps.", ACCESS_READ, page_fields, .reply = list_reply,
-     .handle = handle_list},
+     .pool = POOL_WORK, .handle = handle_list},
     {"GET", MAP_PATH, "Describe a map.", ACCESS_READ, .reply = description_members,
-     .handle = handle_describe},
+     .map_use = MAP_READ, .handle = handle_describe},
     {"PATCH", MAP_PATH, "Edit a map.", ACCESS_WRITE, .body_fields = patch_fields,
-     .body_limit = LIMIT_QUERY_BYTES, .reply = description_members, .handle = handle_patch},
-    {"DELETE", MAP_PATH, "Delete a map.", ACCESS_WRITE, .handle = handle_delete},
+     .body_limit = LIMIT_QUERY_BYTES, .reply = description_members, .map_use = MAP_EDITED,
+     .handle = handle_patch},
+    {"DELETE", MAP_PATH, "Delete a map.", ACCESS_WRITE, .pool = POOL_WRITE,
+     .handle = handle_delete},
     {0},
 };

@@ -1,49 +1,50 @@
-#include "api/page_fields.h"
+#include "api/pace.h"
+#include "api/parts/page_fields.h"
 #include "api/route.h"
-#include "support/json_writer.h"
 
 enum {
     WORK_OF_AN_OBSTACLE = 256 /* to sort it */
 };
 
 static void write_page(exchange *x, const gs_obstacle **obstacles, size_t count, page_input page) {
-    buffer *out = &x->response.body;
-    json_begin_object(out);
-    JSON_KEY(out, "version");
-    json_integer(out, (int64_t)x->pinned.version);
-    JSON_LITERAL(out, "\"obstacles\":[");
+    const writer out = x->call.out;
+    write_begin_object(out);
+    WRITE_KEY(out, "version");
+    write_integer(out, (int64_t)x->pinned.version);
+    WRITE_KEY(out, "obstacles");
+    write_begin_list(out);
     size_t at = 0;
     while (at < count && strcmp(obstacles[at]->id, page.after) <= 0)
         at++;
     for (; at < count && page.limit > 0; at++, page.limit--) {
-        json_begin_object(out);
-        JSON_KEY(out, "id");
-        json_string(out, obstacles[at]->id);
-        JSON_KEY(out, "rect");
-        json_rect(out, obstacles[at]->rect);
-        JSON_KEY(out, "blocks");
-        json_layers(out, x->pinned.map, obstacles[at]->blocks);
-        json_end_object(out);
+        write_begin_object(out);
+        WRITE_KEY(out, "id");
+        write_text(out, obstacles[at]->id);
+        WRITE_KEY(out, "rect");
+        write_rect(out, obstacles[at]->rect);
+        WRITE_KEY(out, "blocks");
+        write_layers(out, x->pinned.map, obstacles[at]->blocks);
+        write_end_object(out);
     }
     page_finish(out, at < count ? obstacles[at - 1]->id : NULL);
 }
 
-static bool handle(exchange *x) {
+static outcome handle(exchange *x) {
     page_input page = PAGE_DEFAULTS;
-    if (!exchange_pin_to_read(x) || !exchange_bind(x, &page))
-        return false;
+    if (!exchange_bind(x, &page))
+        return OUTCOME_REFUSED;
     if (exchange_not_modified(x))
-        return true;
-    size_t count = gs_map_obstacle_count(x->pinned.map), size = count * sizeof(gs_obstacle *);
-    if (!exchange_spend(x, count * WORK_OF_AN_OBSTACLE))
-        return false;
-    const gs_obstacle **obstacles = gs_allocate(&x->service->memory->requests, size);
+        return OUTCOME_DONE;
+    const size_t count = gs_map_obstacle_count(x->pinned.map);
+    outcome paced = pace_expect(x, count * WORK_OF_AN_OBSTACLE);
+    if (paced != OUTCOME_DONE)
+        return paced;
+    const gs_obstacle **obstacles = call_allocate(&x->call, count, sizeof(gs_obstacle *));
     if (!obstacles)
-        return problem_out_of_memory(&x->problem);
+        return OUTCOME_REFUSED;
     gs_map_list_obstacles(x->pinned.map, obstacles);
     write_page(x, obstacles, count, page);
-    gs_release(&x->service->memory->requests, obstacles, size);
-    return true;
+    return OUTCOME_DONE;
 }
 
 static const reply_member reply[] = {
@@ -56,6 +57,6 @@ static const reply_member reply[] = {
 
 const route routes_obstacles[] = {
     {"GET", MAP_PATH "/obstacles", "List a map's obstacles.", ACCESS_READ, page_fields,
-     .reply = reply, .handle = handle},
+     .reply = reply, .map_use = MAP_READ, .handle = handle},
     {0},
 };

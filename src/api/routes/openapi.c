@@ -2,12 +2,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "api/description.h"
-#include "api/edits.h"
 #include "api/endpoints.h"
-#include "api/errors.h"
-#include "api/hits.h"
-#include "api/schema.h"
+#include "api/openapi/schema.h"
+#include "api/parts/description.h"
+#include "api/router.h"
+#include "query/edits.h"
+#include "query/errors.h"
+#include "query/parts/hits.h"
+#include "support/json_writer.h"
 
 #define REFERENCE(kind, name) "{\"$ref\":\"#/components/" kind "/" name "\"}"
 #define MAP_HEADERS                                                                                \
@@ -44,11 +46,11 @@ static void write_parameters(buffer *out, const endpoint *e) {
     if (is_about_a_map(e)) {
         JSON_LITERAL(out, REFERENCE("parameters", "map") "," REFERENCE("parameters", "If-Match"));
         if (e->route->access == ACCESS_READ)
-            JSON_LITERAL(out, REFERENCE("parameters", "min_version"));
+            schema_write_parameters(out, version_fields);
         if (may_be_not_modified(e) || has_method(e, "PUT"))
             JSON_LITERAL(out, REFERENCE("parameters", "If-None-Match"));
     }
-    if (e->query && (has_method(e, "GET") || e->query->packed_limit))
+    if (e->query && (has_method(e, "GET") || e->query->raw_limit))
         schema_write_parameters(out, e->query->fields);
     else if (e->route->fields)
         schema_write_parameters(out, e->route->fields);
@@ -68,16 +70,9 @@ static void write_request_body(buffer *out, const endpoint *e) {
     JSON_LITERAL(out, "\"" MEDIA_JSON "\":{\"schema\":");
     schema_write_input(out, fields, NULL);
     json_end_object(out);
-    if (e->query && e->query->packed_limit)
+    if (e->query && e->query->raw_limit)
         JSON_LITERAL(out, "\"" MEDIA_BYTES "\":{}");
     buffer_append_text(out, "}}");
-}
-
-static bool may_reply_in_bytes(const query *q) {
-    bool offered = q->packed_limit;
-    for (const reply_member *m = q->reply; m->name; m++)
-        offered |= strstr(m->help, MEDIA_BYTES) != NULL;
-    return offered;
 }
 
 static void write_content(buffer *out, const endpoint *e) {
@@ -96,7 +91,7 @@ static void write_content(buffer *out, const endpoint *e) {
     } else {
         buffer_printf(out, "\"%s\":{}", r->reply_type ? r->reply_type : "*/*");
     }
-    if (e->query && may_reply_in_bytes(e->query))
+    if (e->query && (e->query->raw_field || e->query->offers_raw_reply))
         JSON_LITERAL(out, "\"" MEDIA_BYTES "\":{}");
     json_end_object(out);
 }
@@ -199,8 +194,6 @@ static const char shared_parts[] =
     "\"parameters\":{"
         "\"map\":{\"name\":\"map\",\"in\":\"path\",\"required\":true,"
             "\"description\":\"The map's name.\",\"schema\":" SCHEMA_STRING "},"
-        "\"min_version\":{\"name\":\"min_version\",\"in\":\"query\","
-            "\"description\":\"Wait briefly for this version.\",\"schema\":" SCHEMA_INTEGER "},"
         "\"If-Match\":{\"name\":\"If-Match\",\"in\":\"header\","
             "\"description\":\"Fail with 412 unless the map has this ETag.\","
             "\"schema\":" SCHEMA_STRING "},"
@@ -209,12 +202,10 @@ static const char shared_parts[] =
             "\"schema\":" SCHEMA_STRING "}}";
 // clang-format on
 
-static bool handle(exchange *x) {
+static outcome handle(exchange *x) {
     endpoint_list list;
-    if (!exchange_on_lane(x, LANE_WORK))
-        return false;
     if (!endpoints_list(&list))
-        return problem_out_of_memory(&x->problem);
+        return done_if(problem_out_of_memory(&x->problem));
     buffer *out = &x->response.body;
     buffer_printf(out,
                   "{\"openapi\":\"3.1.0\",\"info\":{\"title\":\"gridsweep\",\"version\":\"%s\","
@@ -227,11 +218,12 @@ static bool handle(exchange *x) {
     write_schemas(out);
     buffer_append_text(out, "}}");
     free(list.items);
-    return true;
+    x->response.content_type = MEDIA_JSON;
+    return OUTCOME_DONE;
 }
 
 const route routes_openapi[] = {
-    {"GET", "/openapi.json", "This description of the routes.", ACCESS_READ, .handle = handle,
-     .reply_type = MEDIA_JSON},
+    {"GET", "/openapi.json", "This description of the routes.", ACCESS_READ, .pool = POOL_WORK,
+     .handle = handle, .reply_type = MEDIA_JSON},
     {0},
 };

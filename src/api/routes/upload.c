@@ -1,8 +1,8 @@
 /* PUT: a map from a file's bytes, or as a clone. */
-#include "api/description.h"
+#include "api/encodings.h"
+#include "api/parts/description.h"
 #include "api/route.h"
 #include "format/format.h"
-#include "support/json_writer.h"
 #include "support/limits.h"
 
 typedef struct upload_input {
@@ -52,32 +52,32 @@ static const field fields[] = {
     {0},
 };
 
-static void write_report(buffer *out, const import_report *report) {
-    JSON_KEY(out, "format");
-    json_string(out, report->format);
-    JSON_KEY(out, "rule");
-    json_string(out, report->rule);
-    JSON_KEY(out, "warnings");
-    json_begin_array(out);
+static void write_report(writer out, const import_report *report) {
+    WRITE_KEY(out, "format");
+    write_text(out, report->format);
+    WRITE_KEY(out, "rule");
+    write_text(out, report->rule);
+    WRITE_KEY(out, "warnings");
+    write_begin_list(out);
     for (size_t i = 0; i < report->warning_count; i++)
-        json_string(out, report->warnings[i]);
-    json_end_array(out);
+        write_text(out, report->warnings[i]);
+    write_end_list(out);
 }
 
 /* `report` is NULL for a clone. */
 static bool put(exchange *x, map_write *write, const import_report *report) {
-    buffer *out = &x->response.body;
+    const writer out = x->call.out;
     /* An escape is at most six bytes. */
-    if (!buffer_reserve(out, DESCRIPTION_MAX_BYTES + (report ? 6 * sizeof *report : 0)))
+    if (!buffer_reserve(out.out, DESCRIPTION_MAX_BYTES + (report ? 6 * sizeof *report : 0)))
         return problem_out_of_memory(&x->problem);
     if (!exchange_write(x, write))
         return false;
     x->response.status = write->outcome == WRITE_CREATED ? 201 : 200;
-    json_begin_object(out);
+    write_begin_object(out);
     description_write(out, x->map_name, &x->pinned);
     if (report)
         write_report(out, report);
-    json_end_object(out);
+    write_end_object(out);
     return true;
 }
 
@@ -85,8 +85,8 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
     if (x->request.body.length)
         return problem_in_field(&x->problem, PROBLEM_BAD_REQUEST, "clone_of",
                                 "a clone takes no body");
-    for (size_t i = 0; i < x->parameter_count; i++) {
-        const char *name = x->parameters[i].name;
+    for (const input_value *given = x->parameters.first; given; given = given->next) {
+        const char *name = given->name;
         if (strcmp(name, "clone_of") != 0 && strcmp(name, "durable") != 0 &&
             strcmp(name, "ttl") != 0)
             return problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, name,
@@ -96,7 +96,7 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
     if (!store_pin_latest(x->service->store, in->clone_of, &original, &x->problem))
         return false;
     write->map = original.map;
-    write->template_attachment = original.attachment;
+    write->template_derived = original.derived;
     bool done = put(x, write, NULL);
     map_version_release(&original);
     return done;
@@ -106,7 +106,7 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     if (media_type_is(x->request.content_type, "multipart/form-data"))
         return problem_set(&x->problem, PROBLEM_UNREADABLE_MAP,
                            "the body is a multipart form; send the file itself, as curl -T does");
-    if (!exchange_read_body(x))
+    if (encodings_unpack_body(x) != OUTCOME_DONE)
         return false;
     bool outside_open = in->outside;
     import_options options = in->options;
@@ -114,7 +114,7 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     options.origin = in->has_origin ? &in->origin : NULL;
     options.outside_open = in->has_outside ? &outside_open : NULL;
     options.threshold = in->has_threshold ? &in->threshold : NULL;
-    options.work_limit = LIMIT_WORK;
+    options.work_limit = LIMIT_IMPORT_WORK;
     /* curl -d drops newlines, and labels what it sends as a form. */
     options.newlines_intact =
         !media_type_is(x->request.content_type, "application/x-www-form-urlencoded");
@@ -131,21 +131,23 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     return done;
 }
 
-static bool handle(exchange *x) {
+static outcome handle(exchange *x) {
     upload_input in = {0};
-    if (!exchange_bind(x, &in) || !exchange_on_lane(x, LANE_WRITE))
-        return false;
+    if (!exchange_bind(x, &in))
+        return OUTCOME_REFUSED;
     map_write write = {.kind = WRITE_PUT, .durable = in.durable, .ttl = in.ttl};
     if (!in.has_durable)
         write.durable = !in.clone_of && store_is_durable(x->service->store);
     if (write.durable && write.ttl > 0)
-        return problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, "ttl",
-                                "only a map that is not durable has a 'ttl'; add durable=false");
-    return in.clone_of ? put_clone(x, &in, &write) : put_upload(x, &in, &write);
+        return done_if(
+            problem_in_field(&x->problem, PROBLEM_INVALID_FIELD, "ttl",
+                             "only a map that is not durable has a 'ttl'; add durable=false"));
+    return done_if(in.clone_of ? put_clone(x, &in, &write) : put_upload(x, &in, &write));
 }
 
 const route routes_upload[] = {
     {"PUT", MAP_PATH, "Create or replace a map, from a file or as a clone.", ACCESS_WRITE, fields,
-     .body_limit = LIMIT_MAP_BYTES, .reply = description_members, .handle = handle},
+     .body_limit = LIMIT_MAP_BYTES, .reply = description_members, .pool = POOL_WRITE,
+     .handle = handle},
     {0},
 };

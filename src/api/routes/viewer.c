@@ -23,13 +23,13 @@ typedef struct web_file {
 #define FILE_ROW(path, kind, bytes) {MEDIA_OF_##kind, bytes, sizeof(bytes)},
 #define ROUTE_ROW(path, kind, bytes) {"GET", path, "The viewer.", ACCESS_PUBLIC, .handle = handle},
 
-static bool handle(exchange *x);
+static outcome handle(exchange *x);
 
 /* The two tables are in the same order. */
 static const web_file files[] = {WEB_FILES(FILE_ROW)};
 const route routes_viewer[] = {WEB_FILES(ROUTE_ROW){0}};
 
-static bool handle(exchange *x) {
+static outcome handle(exchange *x) {
     const web_file *file = &files[x->route - routes_viewer];
     x->response.content_type = file->media_type;
     exchange_add_header(x, "Content-Security-Policy", POLICY);
@@ -37,5 +37,5 @@ static bool handle(exchange *x) {
     /* After an upgrade, a browser must not mix old modules with new ones. */
     exchange_add_header(x, "Cache-Control", "no-cache");
     buffer_append(&x->response.body, file->bytes, file->length);
-    return true;
+    return OUTCOME_DONE;
 }

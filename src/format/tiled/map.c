@@ -63,7 +63,7 @@ bool tiled_note_unread(tiled *t, const char *path, const linked_file *file) {
 
 bool tiled_afford(tiled *t, uint64_t work) {
     t->canvas.work += work;
-    return t->canvas.work <= LIMIT_WORK ||
+    return t->canvas.work <= LIMIT_IMPORT_WORK ||
            problem_set(t->in->p, PROBLEM_MAP_TOO_LARGE,
                        "the layers and shapes cover too many tiles in all; name fewer with "
                        "solid_layers, or merge them");

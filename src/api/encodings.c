@@ -1,0 +1,74 @@
+#include "api/encodings.h"
+
+#include <strings.h>
+
+#include "api/pace.h"
+#include "format/format.h"
+
+/* A body of more than about 16 KiB is thus decoded by a worker. */
+enum {
+    WORK_OF_A_JSON_BYTE = 24
+};
+
+bool media_type_is(const char *header, const char *media_type) {
+    size_t length = strlen(media_type);
+    return header && strncasecmp(header, media_type, length) == 0 && strchr(";, ", header[length]);
+}
+
+bool encodings_body_is_raw(const exchange *x) {
+    return x->query && x->query->raw_field && media_type_is(x->request.content_type, MEDIA_BYTES);
+}
+
+void encodings_choose_reply(exchange *x) {
+    bool wants_raw =
+        x->query && x->query->offers_raw_reply && media_type_is(x->request.accept, MEDIA_BYTES);
+    bool raw = wants_raw || encodings_body_is_raw(x);
+    x->call.out = (writer){raw ? &raw_writer : &json_writer, &x->response.body};
+    x->response.content_type = raw ? MEDIA_BYTES : MEDIA_JSON;
+}
+
+static bool gunzip_body(exchange *x) {
+    buffer *body = &x->request.body;
+    buffer plain = {.allocator = body->allocator, .limit = body->limit};
+    if (!format_gunzip(body->data, body->length, &plain, &x->problem) && !plain.failure) {
+        buffer_free(&plain);
+        return false;
+    }
+    buffer_free(body);
+    *body = plain;
+    return true;
+}
+
+static bool end_body(exchange *x) {
+    buffer *body = &x->request.body;
+    x->body_is_plain = true;
+    if (body->failure == BUFFER_PAST_LIMIT)
+        return problem_set(&x->problem, PROBLEM_BODY_TOO_LARGE,
+                           "decompressed, the body is over this route's limit of %zu bytes",
+                           body->limit);
+    return buffer_text(body) || problem_out_of_memory(&x->problem);
+}
+
+outcome encodings_unpack_body(exchange *x) {
+    if (x->body_is_plain || !x->request.is_gzipped)
+        return done_if(end_body(x));
+    if (exchange_move_to(x, POOL_WORK) == OUTCOME_MOVE)
+        return OUTCOME_MOVE;
+    return done_if(gunzip_body(x) && end_body(x));
+}
+
+outcome encodings_decode_body(exchange *x) {
+    if (x->body.root)
+        return OUTCOME_DONE;
+    outcome unpacked = encodings_unpack_body(x);
+    if (unpacked != OUTCOME_DONE)
+        return unpacked;
+    const buffer *body = &x->request.body;
+    if (encodings_body_is_raw(x))
+        return done_if(raw_decode(&x->body, x->query->raw_field, body->data, body->length,
+                                  body->allocator, &x->problem));
+    outcome paced = pace_expect(x, (uint64_t)body->length * WORK_OF_A_JSON_BYTE);
+    if (paced != OUTCOME_DONE)
+        return paced;
+    return done_if(json_decode(&x->body, body->data, body->length, body->allocator, &x->problem));
+}

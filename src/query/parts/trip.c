@@ -1,0 +1,30 @@
+#include "query/parts/trip.h"
+
+#include "query/derived/regions.h"
+
+query_outcome trip_begin(trip *t, call *c, const trip_input *in) {
+    t->regions = NULL;
+    gs_body body;
+    if (!body_of(c, &in->body, &body) || !walls_of(c, &in->walls, &t->walls))
+        return QUERY_REFUSED;
+    t->asked = (gs_path_query){.from = in->from,
+                               .to = in->to,
+                               .body = body,
+                               .filter = t->walls.filter,
+                               .mode = in->mode,
+                               .nearest = in->nearest,
+                               .goal_range = in->goal_range,
+                               .max_nodes = (uint32_t)in->max_nodes};
+    gs_status status = gs_path_settle(t->walls.map, NULL, &t->asked, t->ends, &t->path);
+    if (status == GS_OK && t->path.status == GS_PATH_UNSETTLED) {
+        t->regions = regions_for(c, &t->walls, &t->asked);
+        status = c->meter.stopped
+                     ? GS_ERROR_STOPPED
+                     : gs_path_settle(t->walls.map, t->regions, &t->asked, t->ends, &t->path);
+    }
+    return call_outcome(c, "from", status);
+}
+
+void trip_end(trip *t) {
+    gs_regions_release(t->regions);
+}

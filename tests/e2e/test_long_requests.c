@@ -1,0 +1,118 @@
+/* Long requests give way to short ones, and stop when nobody wants them. */
+#include <poll.h>
+#include <signal.h>
+
+#include "e2e/expect.h"
+#include "e2e/scrape.h"
+#include "e2e/slow_batch.h"
+
+#define LONG_REQUESTS "gridsweep_long_requests"
+#define ABANDONED                                                                                  \
+    "gridsweep_requests_total{method='POST',route='/v1/maps/{map}/batch',status='499'}"
+#define HUT "{\"op\":\"place\",\"id\":\"hut\",\"rect\":[100,0,1,1]}"
+
+enum {
+    CROWD = 12
+};
+
+static void serve(const char *timeout) {
+    served = daemon_start(
+        ARGUMENTS("--maps", "config/maps", "--threads", "1", "--request-timeout", timeout));
+    http = client_to(served.address);
+    slow_batch_put_map(&http);
+}
+
+static void stop(void) {
+    ck_assert(scrape_until(&http, LONG_REQUESTS, 0));
+    client_close(&http);
+    daemon_stop(&served);
+}
+
+static bool has_a_reply(const client *c) {
+    return poll(&(struct pollfd){c->socket, POLLIN, 0}, 1, 0) > 0;
+}
+
+START_TEST(short_requests_pass_long_ones_which_end_with_their_clients) {
+    serve("600");
+    client slow[CROWD];
+    for (int i = 0; i < CROWD; i++)
+        slow[i] = slow_batch_send(served.address, "");
+    ck_assert(scrape_until(&http, LONG_REQUESTS, CROWD));
+
+    EXPECT_GET(&http, "/v1/maps/riverlands/path?from=16,16&to=112,90", 200, "{'status':'found'}");
+    EXPECT_GET(&http, SLOW_MAP "/path?from=1,1&to=511,511", 200, "{'status':'found'}");
+    EXPECT_CALL(&http, "POST", "/v1/maps/demo/batch",
+                "{'edits':[{'op':'place','id':'a','rect':[1,1,1,1]}],"
+                "'queries':[{'op':'path','from':[500,200],'to':[900,500]}]}",
+                200, "{'results':[{'status':'found'}]}");
+    for (int i = 0; i < CROWD; i++) {
+        ck_assert(!has_a_reply(&slow[i]));
+        client_close(&slow[i]);
+    }
+    ck_assert(scrape_until(&http, ABANDONED, CROWD));
+    ck_assert_double_lt(scrape(&http, "gridsweep_paths_total{settled_by='search'}"), 10);
+    stop();
+}
+END_TEST
+
+START_TEST(the_timeout_stops_work_that_has_begun) {
+    serve("1");
+    client slow = slow_batch_send(served.address, "");
+    client_read(&slow, true);
+    EXPECT(&slow, 503, "{'code':'overloaded'}");
+    ck_assert_ptr_nonnull(strstr(slow.body, "--request-timeout"));
+    client_close(&slow);
+    stop();
+}
+END_TEST
+
+START_TEST(a_stopped_batch_still_reports_its_edits) {
+    serve("2");
+    client slow = slow_batch_send(served.address, HUT);
+    client_read(&slow, true);
+    EXPECT(&slow, 200, "{'version':2}");
+    ck_assert_str_eq(client_string(&slow, "results.9999.error.code"), "overloaded");
+    EXPECT_GET(&http, SLOW_MAP, 200, "{'version':2,'obstacle_count':1}");
+    client_close(&slow);
+    stop();
+}
+END_TEST
+
+START_TEST(the_end_of_the_grace_stops_them_all) {
+    serve("600");
+    client slow[CROWD];
+    for (int i = 0; i < CROWD; i++)
+        slow[i] = slow_batch_send(served.address, "");
+    ck_assert(scrape_until(&http, LONG_REQUESTS, CROWD));
+    client_close(&http);
+    daemon_stop(&served);
+    for (int i = 0; i < CROWD; i++) {
+        client_read(&slow[i], true);
+        EXPECT(&slow[i], 503, "{'code':'not_ready'}");
+        client_close(&slow[i]);
+    }
+}
+END_TEST
+
+/* Small enough to start on the connection's thread, and too long to end there. */
+START_TEST(a_batch_that_moves_answers_each_query_once) {
+    serve("600");
+    const char *path = "{'op':'path','from':[1,1],'to':[511,511]}";
+    const char *rays = "{'op':'rays','rays':[[1,1,2,2]]}";
+    EXPECT_CALL(&http, "POST", SLOW_MAP "/batch",
+                text_of("{'queries':[%s,{'op':'x'},%s,%s,%s]}", rays, path, path, rays), 200,
+                "{'results':[{'clear':[true]},{'error':{'field':'op'}},{'status':'found'},"
+                "{'status':'found'},{'clear':[true]}]}");
+    ck_assert(scrape_until(&http, "gridsweep_rays_total", 2));
+    ck_assert(scrape_until(&http, "gridsweep_paths_total{settled_by='search'}", 2));
+    stop();
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, short_requests_pass_long_ones_which_end_with_their_clients);
+    tcase_add_test(tests, the_timeout_stops_work_that_has_begun);
+    tcase_add_test(tests, a_stopped_batch_still_reports_its_edits);
+    tcase_add_test(tests, the_end_of_the_grace_stops_them_all);
+    tcase_add_test(tests, a_batch_that_moves_answers_each_query_once);
+}
