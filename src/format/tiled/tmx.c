@@ -101,7 +101,11 @@ static void xml_release(void *memory) {
 }
 
 static const char *position(const parser *p) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    int64_t index = XML_GetCurrentByteIndex64(p->xml);
+#else
     XML_Index index = XML_GetCurrentByteIndex(p->xml);
+#endif
     return p->start + (index > 0 ? index : 0);
 }
 
