@@ -1,7 +1,6 @@
 /* The daemon's life: start, signals, systemd's notifications, stop. */
 #include "daemon/serve.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,6 +9,7 @@
 #include "daemon/map_folder.h"
 #include "http/workers.h"
 #include "support/clock.h"
+#include "support/heap.h"
 #include "support/limits.h"
 
 typedef struct instance {
@@ -31,18 +31,6 @@ static sigset_t block_signals(void) {
     sigaddset(&signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     return signals;
-}
-
-/* A tick's buffers should be reused, not mapped and faulted in again for each request. Memory that
- * one arena has freed is of no use to another, so there are few. */
-static void tune_malloc(size_t threads) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 4 * MIB);
-    mallopt(M_TRIM_THRESHOLD, 8 * MIB);
-    mallopt(M_ARENA_MAX, (int)threads);
-#else
-    (void)threads;
-#endif
 }
 
 static bool open_listener(const setup *settings, listener *l) {
@@ -104,8 +92,8 @@ static void reload(instance *self) {
 /* Returns at a signal to stop, or at `deadline`. The watchdog is fed only while every loop turns.
  */
 static void attend(instance *self, double deadline) {
-    double interval = self->watchdog_seconds > 0 ? self->watchdog_seconds / 4 : 3600, left;
-    while ((left = fmin(interval, deadline - clock_seconds())) > 0) {
+    double interval = self->watchdog_seconds > 0 ? self->watchdog_seconds / 4 : INFINITY, left;
+    while ((left = fmin(fmin(interval, HEAP_TIDY_SECONDS), deadline - clock_seconds())) > 0) {
         if (self->watchdog_seconds > 0 && server_is_alive(self->http, interval))
             sd_notify(false, "WATCHDOG=1");
         struct timespec wait = {(time_t)left, (long)(fmod(left, 1) * 1e9)};
@@ -114,6 +102,7 @@ static void attend(instance *self, double deadline) {
             return;
         if (received == SIGHUP && !self->service.stopping)
             reload(self);
+        heap_tidy(self->service.memory->used);
     }
 }
 
@@ -153,7 +142,7 @@ static bool run(instance *self, listener *l) {
 }
 
 bool serve(setup *settings) {
-    tune_malloc(settings->server.threads);
+    heap_configure(settings->server.threads, settings->memory);
     budget memory;
     budget_init(&memory, settings->memory);
     uint64_t microseconds = 0;

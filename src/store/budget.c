@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "support/heap.h"
 #include "support/limits.h"
 
 #define MALLOC_OVERHEAD 16
@@ -17,6 +18,7 @@ static bool take(atomic_size_t *used, size_t size, size_t limit) {
 }
 
 static void give_back(budget *b, size_t charge, bool for_maps) {
+    heap_note_free(charge);
     b->used -= charge;
     if (for_maps)
         b->used_by_maps -= charge;
@@ -38,6 +40,9 @@ static void *allocate(budget *b, size_t size, bool for_maps) {
     while (!take_both(b, charge, for_maps))
         if (!b->reclaim || !b->reclaim(b->reclaim_context))
             return NULL;
+    /* Maps are written as soon as they are allocated. A request's buffers may fill slowly. */
+    size_t by_maps = b->used_by_maps, by_all = b->used;
+    heap_prepare(charge, (by_all > by_maps ? by_all - by_maps : 0) + (for_maps ? charge : 0));
     void *memory = malloc(size ? size : 1);
     if (!memory)
         give_back(b, charge, for_maps);

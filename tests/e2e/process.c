@@ -84,11 +84,19 @@ bool process_await_log(process *p, const char *text) {
     return false;
 }
 
-double process_megabytes(const process *p) {
+static double megabytes_in_status(const process *p, const char *key) {
     char *status = file_contents(text_of("/proc/%d/status", p->pid), NULL);
-    double megabytes = strtod(strstr(status, "VmRSS:") + strlen("VmRSS:"), NULL) * 1024 / 1e6;
+    double megabytes = strtod(strstr(status, key) + strlen(key), NULL) * 1024 / 1e6;
     free(status);
     return megabytes;
+}
+
+double process_megabytes(const process *p) {
+    return megabytes_in_status(p, "VmRSS:");
+}
+
+double process_peak_megabytes(const process *p) {
+    return megabytes_in_status(p, "VmHWM:");
 }
 
 static process spawn(const char *const *arguments, bool on_free_port) {

@@ -23,8 +23,9 @@ int process_signal_and_wait(process *p, int signal);
 const char *process_log(const process *p);
 /* Waits until the log has `text`; false if the process ends first. */
 bool process_await_log(process *p, const char *text);
-/* Resident memory. */
+/* Resident memory, now and at its highest. */
 double process_megabytes(const process *p);
+double process_peak_megabytes(const process *p);
 
 /* Starts the daemon with only these arguments, which may be NULL. */
 process daemon_spawn(const char *const *arguments);
