@@ -1,2 +1,3 @@
 #!/usr/bin/env bash
-make lint
+# Apart, as other steps are building meanwhile.
+make lint BUILD=build/lint

@@ -8,9 +8,10 @@ jobs=-j$(nproc)
 make -s "$jobs" build/answers
 make -s "$jobs" BUILD=build/clang CC=clang CFLAGS=-O0 build/clang/answers
 # The daemon is compiled against this machine's headers of its libraries, and not linked.
-make -s "$jobs" BUILD=build/arm64 CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static \
-    CPPFLAGS="-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu" \
-    build/arm64/answers build/arm64/libservice.a build/arm64/src/daemon/main.o
+arm64=(make -s "$jobs" BUILD=build/arm64 CC=aarch64-linux-gnu-gcc LDFLAGS=-static
+    CPPFLAGS="-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu")
+"${arm64[@]}" CFLAGS=-O2 build/arm64/answers
+"${arm64[@]}" CFLAGS=-O0 build/arm64/libservice.a build/arm64/src/daemon/main.o
 
 expected=$(build/answers)
 for program in build/clang/answers "qemu-x86_64 -cpu qemu64 build/answers" \

@@ -36,7 +36,10 @@ fi
 as_root=
 [ "$(id -u)" -eq 0 ] || as_root=sudo
 echo "Installing missing packages${as_root:+ with sudo}:$missing"
+# apt-get update would fail, not wait, while another of these runs.
+exec 9</var/lib/apt
+flock 9
 $as_root apt-get update -qq
 # shellcheck disable=SC2086 # The list is split on purpose.
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    -o DPkg::Lock::Timeout=300 $missing
+    -o DPkg::Lock::Timeout=300 $missing 9<&-

@@ -38,22 +38,34 @@ start() {
     : >"$work/log"
     (cd "$work" && exec "$@") >>"$work/log" 2>&1 &
     daemon_pid=$!
-    for _ in {1..600}; do
+    for _ in $(seq "${START_SECONDS:-60}0"); do
         address=$(sed -n 's/.*listening on \([^ ]*\).*/\1/p' "$work/log")
         [ -z "$address" ] || return 0
         kill -0 "$daemon_pid" 2>/dev/null || break
         sleep 0.1
     done
-    fail "the daemon did not start: $(cat "$work/log")"
+    fail "the daemon did not start: $(tail -n 60 "$work/log")"
 }
 
-# Signals the daemon itself, which may be the innermost child of what was started.
-signal() {
+await_log() {
+    for _ in {1..300}; do
+        ! grep -qF "$1" "$work/log" || return 0
+        sleep 0.1
+    done
+    fail "the daemon did not log '$1': $(cat "$work/log")"
+}
+
+# Prints the id of the daemon, which may be the innermost child of what was started.
+daemon_itself() {
     local pid=$daemon_pid child
     while child=$(pgrep -P "$pid" | head -n 1) && [ -n "$child" ]; do
         pid=$child
     done
-    kill "-$1" "$pid"
+    echo "$pid"
+}
+
+signal() {
+    kill "-$1" "$(daemon_itself)"
 }
 
 stop() {

@@ -3,23 +3,27 @@
 # It needs root, but no Docker engine and no registry. Containers here share the host's network, so
 # every daemon is told to listen on loopback.
 . tests/deploy/common.sh
-need bin/buildah:buildah bin/mmdebstrap:mmdebstrap
+. tests/deploy/bare.sh
+need bin/buildah:buildah
 
 buildah=(buildah --root "$work/images" --runroot "$work/run" --storage-driver vfs)
 run=("${buildah[@]}" run --isolation chroot)
 
 make_base() {
-    local archive=build/debian-base.tar sources=/etc/apt/sources.list.d/debian.sources container
-    [ -f $sources ] || sources=/etc/apt/sources.list
-    if [ ! -f $archive ]; then
-        mkdir -p build
-        mmdebstrap --quiet --variant=apt --format=tar --dpkgopt=force-unsafe-io \
-            "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" $archive.new $sources
-        mv $archive.new $archive
-    fi
+    local archive container
+    archive=$(bare_archive "$own_suite")
     container=$("${buildah[@]}" from scratch)
-    "${buildah[@]}" add -q "$container" $archive / >/dev/null
+    "${buildah[@]}" add -q "$container" "$archive" / >/dev/null
     "${buildah[@]}" commit -q --rm "$container" localhost/base >/dev/null
+}
+
+# The unit's own command, with no more installed than the package depends on.
+check_reload() {
+    local command
+    command=$(sed -n 's/^ExecReload=//p' systemd/gridsweepd.service)
+    command=${command//'$$'/'$'}
+    "${run[@]}" -e MAINPID="$(daemon_itself)" "$1" -- sh -c "$command"
+    await_log reloaded
 }
 
 check_package() {
@@ -32,6 +36,7 @@ check_package() {
     start "${run[@]}" "$container" -- gridsweepd --config /etc/gridsweep/gridsweepd.conf \
         --listen 127.0.0.1:0 --maps /usr/share/gridsweep/maps
     expect_demo_sweep
+    check_reload "$container"
     stop
     "${run[@]}" "$container" -- sh -c 'dpkg --purge gridsweep >/dev/null && [ ! -e /etc/gridsweep ]'
     dpkg-deb -x "$package" "$work/unpacked"

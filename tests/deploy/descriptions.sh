@@ -6,7 +6,7 @@ need bin/node:nodejs bin/npm:npm
 # Only unpacked, as installing Debian's package would start a Prometheus server.
 promtool=$(command -v promtool || echo build/prometheus/usr/bin/promtool)
 if [ ! -x "$promtool" ]; then
-    (cd "$work" && apt-get download -qq prometheus 2>/dev/null) || fail "cannot download promtool"
+    (cd "$work" && flock /var/lib/apt apt-get download -qq prometheus 2>/dev/null) || fail "cannot download promtool"
     dpkg-deb -x "$work"/prometheus_*.deb build/prometheus
 fi
 npm ci --prefix tests/openapi --silent

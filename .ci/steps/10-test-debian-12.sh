@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+bash tests/deploy/debian.sh bookworm

@@ -1,3 +1,0 @@
-#!/usr/bin/env bash
-make test
-make -j"$(nproc)" all
