@@ -30,7 +30,7 @@ typedef struct gs_goals {
      * edge, so that 0 means touching. */
     double range;
     /* The end must also have a clear gs_los, on `sight_layer`, to the goal's nearest point. A
-     * goal's own obstacle does not hide it, and so takes up one of the filter's GS_MAX_IGNORED. */
+     * goal's own obstacle does not hide it. */
     bool in_sight;
     int sight_layer;
     const void *extension; /* NULL */

@@ -31,7 +31,7 @@ static void check_ends(const gs_map *map, const gs_path_query *query, const gs_p
     REQUIRE(path->pushed_out == !fits, "pushed_out is wrong");
     REQUIRE(!fits || world_distance(map, path->points[0], query->from) == 0, "the start moved");
     double left = world_distance(map, path->points[path->count - 1], query->to);
-    if (path->status == GS_PATH_DIRECT || path->status == GS_PATH_FOUND)
+    if (!query->goals && (path->status == GS_PATH_DIRECT || path->status == GS_PATH_FOUND))
         REQUIRE(left <= query->goal_range * (1 + 1e-12), "ends %f from the goal", left);
 }
 
@@ -41,7 +41,8 @@ gs_path checked_path(gs_search *search, const gs_map *map, const gs_regions *reg
     gs_status status = gs_path_find(search, map, regions, query, &path);
     REQUIRE(status == GS_OK, "%s", gs_status_text(status));
     REQUIRE((path.count == 0) == (path.status == GS_PATH_UNREACHABLE), "%zu points", path.count);
-    if (path.status == GS_PATH_DIRECT || path.status == GS_PATH_UNREACHABLE)
+    bool has_rivals = query->goals && query->goals->count > 1;
+    if ((path.status == GS_PATH_DIRECT && !has_rivals) || path.status == GS_PATH_UNREACHABLE)
         REQUIRE(path.expanded == 0 && path.count <= 2, "there was a search");
     check_legs(map, query, &path);
     if (path.count)

@@ -4,6 +4,10 @@
 
 #define DIAGONAL_COST 0x1p32
 
+enum {
+    DIAGONALS_AT_ENDS = 4 /* allowed for stepping on and off the lattice, and round corners */
+};
+
 static double diagonal_of(gs_vec2 size) {
     return sqrt(size.x * size.x + size.y * size.y);
 }
@@ -51,18 +55,13 @@ static void add_radius(const gs_trip *trip, gs_zone *zone) {
 
 static gs_status read_rect(const gs_trip *trip, const gs_goal *goal, gs_zone *zone) {
     const gs_map *map = trip->mover.view.map;
-    gs_rect rect = goal->rect;
-    if (goal->kind == GS_GOAL_OBSTACLE) {
-        const gs_obstacle *found =
-            goal->obstacle ? gs_map_find_obstacle(map, goal->obstacle) : NULL;
-        if (!found)
-            return GS_ERROR_NAME;
-        rect = found->rect;
-    }
+    zone->obstacle = goal->obstacle ? gs_map_find_obstacle(map, goal->obstacle) : NULL;
+    if (goal->kind == GS_GOAL_OBSTACLE && !zone->obstacle)
+        return GS_ERROR_NAME;
+    gs_rect rect = goal->kind == GS_GOAL_OBSTACLE ? zone->obstacle->rect : goal->rect;
     gs_status status = gs_map_check_rect(map, rect);
     if (status != GS_OK)
         return status;
-    zone->obstacle = goal->obstacle;
     zone->shape = (gs_area){{rect.x * GS_ONE, rect.y * GS_ONE},
                             {(rect.x + rect.width) * GS_ONE, (rect.y + rect.height) * GS_ONE}};
     zone->core = zone->shape;
@@ -88,18 +87,19 @@ static gs_status read_goal(const gs_trip *trip, const gs_goals *goals, size_t in
         zone->core = zone->shape = (gs_area){goal->point, goal->point};
         return gs_point_in_range(goal->point) ? GS_OK : GS_ERROR_COORDINATE;
     }
-    if (goals->in_sight && goal->obstacle && trip->query->filter.ignore_count == GS_MAX_IGNORED)
-        return GS_ERROR_ARGUMENT;
     return read_rect(trip, goal, zone);
 }
 
-static gs_status check_goals(const gs_map *map, const gs_goals *goals) {
+static gs_status check_goals(gs_trip *trip, const gs_goals *goals) {
     if (!goals->list)
         return GS_ERROR_ARGUMENT;
     if (goals->count - 1 >= GS_MAX_GOALS || !(goals->range >= 0) || isinf(goals->range))
         return GS_ERROR_SIZE;
-    bool has_layer = (unsigned)goals->sight_layer < (unsigned)map->def.layer_count;
-    return goals->in_sight && !has_layer ? GS_ERROR_LAYER : GS_OK;
+    if (!goals->in_sight)
+        return GS_OK;
+    trip->sight_filter = trip->query->filter;
+    trip->sight_filter.layer = goals->sight_layer;
+    return gs_view_init(&trip->sight, trip->mover.view.map, &trip->sight_filter);
 }
 
 gs_status gs_destination_open(gs_destination *destination, gs_trip *trip,
@@ -108,12 +108,12 @@ gs_status gs_destination_open(gs_destination *destination, gs_trip *trip,
     gs_goal point = {.point = query->to};
     gs_goals plain = {.list = &point, .count = 1, .range = query->goal_range};
     const gs_goals *goals = query->goals ? query->goals : &plain;
-    gs_status status = check_goals(trip->mover.view.map, goals);
+    gs_status status = check_goals(trip, goals);
     if (status != GS_OK)
         return status;
     destination->trip = trip;
     destination->count = goals->count;
-    destination->sight_map = goals->in_sight ? trip->mover.view.map : NULL;
+    destination->needs_sight = goals->in_sight;
     destination->footprint = trip->footprint;
     destination->zones = &destination->only;
     destination->allocated = 0;
@@ -201,6 +201,11 @@ void gs_destination_find_nodes(gs_destination *destination) {
     gs_destination_keep(destination, destination->count);
 }
 
+uint64_t gs_destination_most_cost(const gs_destination *destination, double length) {
+    double cost = length * steepest_cost(&destination->costs, cell_size(destination->trip));
+    return (uint64_t)fmin(cost + DIAGONALS_AT_ENDS * DIAGONAL_COST, 0x1p62);
+}
+
 void gs_destination_keep(gs_destination *destination, size_t count) {
     const gs_zone *zones = destination->zones;
     destination->count = count;
@@ -220,7 +225,7 @@ void gs_destination_replace(gs_destination *destination, gs_tile node, int32_t g
                                       .anchor = node,
                                       .heart_low = node,
                                       .heart_high = node};
-    destination->sight_map = NULL;
+    destination->needs_sight = false;
     gs_destination_keep(destination, 1);
 }
 

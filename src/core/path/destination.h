@@ -37,8 +37,8 @@ typedef struct gs_zone {
     double reach;  /* in world units */
     bool is_flush; /* a circle is to touch `core`; `reach` allows for the rounding of that */
     gs_area shape; /* the point or rectangle itself */
-    const char *obstacle;
-    int32_t goal; /* its index in the query */
+    const gs_obstacle *obstacle; /* its own, if the map has that */
+    int32_t goal;                /* its index in the query */
 
     /* From gs_destination_find_nodes. */
     gs_rect nodes;   /* holds all its goal nodes; may be empty */
@@ -53,8 +53,7 @@ typedef struct gs_destination {
     gs_trip *trip;
     gs_zone *zones;
     size_t count;
-    /* NULL unless the goal must be in sight. The trip may later be planned on another map. */
-    const gs_map *sight_map;
+    bool needs_sight;
     gs_allocator allocator;
     size_t allocated; /* zones */
     gs_zone only;     /* the room for a single one, so an open destination must not move */
@@ -74,6 +73,9 @@ void gs_destination_close(gs_destination *destination);
 
 /* The rest needs this call, by when the trip's map must hold no obstacle that it ignores. */
 void gs_destination_find_nodes(gs_destination *destination);
+
+/* About the most that the steps along a taut way of this length can cost. */
+uint64_t gs_destination_most_cost(const gs_destination *destination, double length);
 
 /* Keeps the first `count` zones, which the caller may have reordered. */
 void gs_destination_keep(gs_destination *destination, size_t count);

@@ -267,7 +267,8 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
 
     bool arrived = false;
     uint32_t index, best = 0;
-    uint64_t best_estimate = UINT64_MAX, best_cost = UINT64_MAX;
+    uint64_t best_estimate = UINT64_MAX,
+             best_cost = effort->max_cost ? effort->max_cost : UINT64_MAX;
     while (!search->out_of_memory && may_go_on(&j) && !gs_meter_has_stopped(j.meter) &&
            gs_search_take(search, &index)) {
         const gs_node *node = gs_search_node(search, index);
@@ -276,9 +277,11 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
         if (gs_destination_contains(goal, node->x, node->y)) {
             /* Another goal node may have a shorter last leg. */
             uint64_t cost = node->cost + gs_destination_last_leg(goal, node->x, node->y);
-            best = cost < best_cost ? index : best;
-            best_cost = cost < best_cost ? cost : best_cost;
-            arrived = true;
+            if (cost < best_cost) {
+                best = index;
+                best_cost = cost;
+                arrived = true;
+            }
         } else if (!arrived && search->lowest - node->cost < best_estimate) {
             best = index;
             best_estimate = search->lowest - node->cost;

@@ -8,7 +8,8 @@
 typedef struct gs_effort {
     uint64_t expanded, work;
     uint64_t max_expanded, max_work;
-    gs_meter *meter; /* the search adds its own work to it; may be NULL */
+    uint64_t max_cost; /* no way is wanted that costs this much; 0 for no limit */
+    gs_meter *meter;   /* the search adds its own work to it; may be NULL */
 } gs_effort;
 
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that

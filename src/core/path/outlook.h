@@ -11,13 +11,14 @@ typedef struct gs_outlook {
     gs_trip trip;
     gs_destination destination;
 
-    bool has_straight;        /* a clear line arrives, at `straight` */
+    bool has_straight;        /* a clear line from the trip's origin arrives, at `straight` */
     bool straight_is_nearest; /* and no other goal is nearer */
     gs_finish straight;
 
     bool can_search; /* from node `start` to what is left of `destination` */
     gs_tile start;
     bool falls_short; /* no goal can be reached, so both ways lead only as near as can be */
+    gs_zone wanted;   /* with `nearest`: the goal to come near */
 } gs_outlook;
 
 /* Checks the query. Unless it fails, the outlook's destination must be closed. */
@@ -31,5 +32,11 @@ bool gs_outlook_set_out(gs_outlook *outlook);
  * in the destination only what the start's region leads to; if partial, the node nearest to a goal.
  */
 gs_path_status gs_outlook_consult(gs_outlook *outlook, const gs_regions *regions);
+
+/* Whether `nearest` would rather stay at the start than end at `at`. */
+bool gs_outlook_loses_ground(const gs_outlook *outlook, gs_point at);
+
+/* Makes the straight way that which goes nowhere. */
+void gs_outlook_stay(gs_outlook *outlook);
 
 #endif

@@ -58,9 +58,7 @@ static gs_planner *choose_planner(const gs_trip *trip) {
 static void measure(gs_trip *trip, const gs_point *points, size_t count, gs_path *path) {
     path->points = points;
     path->count = count;
-    path->length = 0;
-    for (size_t i = 1; i < count; i++)
-        path->length += sqrt(gs_distance_squared(trip->mover.view.map, points[i - 1], points[i]));
+    path->length = gs_points_length(trip->mover.view.map, points, count);
     path->cost = path->length;
 }
 
@@ -71,11 +69,14 @@ static bool straight_is_best(gs_outlook *outlook) {
 
 /* Makes the path the straight way, with `points` as its room. */
 static void go_straight(gs_outlook *outlook, gs_point points[2], gs_path *path) {
-    points[0] = outlook->trip.from;
+    points[0] = outlook->trip.origin;
     points[1] = outlook->straight.end;
     measure(&outlook->trip, points, gs_point_equals(points[0], points[1]) ? 1 : 2, path);
     path->goal = outlook->straight.goal;
-    path->status = outlook->falls_short ? GS_PATH_PARTIAL : GS_PATH_DIRECT;
+    bool is_direct = outlook->trip.query->mode != GS_PATH_GRID;
+    path->status = outlook->falls_short ? GS_PATH_PARTIAL
+                   : is_direct          ? GS_PATH_DIRECT
+                                        : GS_PATH_FOUND;
 }
 
 static void search_for(gs_outlook *outlook, gs_search *search, const gs_regions *regions,
@@ -112,6 +113,15 @@ static void compare_with_straight(gs_outlook *outlook, gs_point points[2], gs_pa
         go_straight(outlook, points, path);
 }
 
+/* A search that was cut short may not have made up for the step onto the lattice. */
+static void keep_ground(gs_outlook *outlook, gs_point points[2], gs_path *path) {
+    if (!gs_outlook_loses_ground(outlook, path->points[path->count - 1]))
+        return;
+    gs_outlook_stay(outlook);
+    go_straight(outlook, points, path);
+    path->status = GS_PATH_BUDGET;
+}
+
 /* The search's points have room for two. */
 static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *given, gs_path *path) {
     gs_terrain terrain;
@@ -122,6 +132,8 @@ static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *giv
         search_for(outlook, search, terrain.regions, path);
         if (outlook->has_straight)
             compare_with_straight(outlook, search->points.items, path);
+        if (path->status == GS_PATH_BUDGET && outlook->trip.query->nearest)
+            keep_ground(outlook, search->points.items, path);
     } else if (outlook->has_straight) {
         go_straight(outlook, search->points.items, path);
     }

@@ -28,4 +28,7 @@ void gs_plan_finish(gs_plan *plan);
 /* The zone of `goal`. */
 const gs_zone *gs_plan_zone(const gs_plan *plan);
 
+/* In world units. */
+double gs_points_length(const gs_map *map, const gs_point *points, size_t count);
+
 #endif

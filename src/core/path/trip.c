@@ -36,7 +36,7 @@ gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *qu
         return GS_ERROR_ARGUMENT;
     trip->query = query;
     trip->footprint = gs_footprint_for(query);
-    trip->from = query->from;
+    trip->origin = trip->from = query->from;
     trip->pushed_out = false;
     trip->work = 0;
     return gs_mover_init(&trip->mover, map, &query->body, query->from, query->from, &query->filter);
@@ -57,23 +57,21 @@ gs_point gs_trip_grid_place(const gs_trip *trip, gs_point at) {
     for (int quarter = 0; quarter < 4; quarter++) {
         gs_tile tile = gs_tile_holding((gs_point){at.x - quarter % 2, at.y - quarter / 2});
         if (gs_map_contains(view->map, tile.x, tile.y) && !gs_view_blocks(view, tile.x, tile.y))
-            return !quarter || gs_mover_fits(&trip->mover, at)
-                       ? gs_node_point(trip->footprint, tile)
-                       : at;
+            return gs_mover_fits(&trip->mover, at) ? gs_node_point(trip->footprint, tile) : at;
     }
     return at;
 }
 
 bool gs_trip_set_out(gs_trip *trip) {
-    trip->from = gs_trip_grid_place(trip, trip->from);
-    if (gs_mover_fits(&trip->mover, trip->from))
-        return true;
-    gs_spot spot = gs_mover_push_out(&trip->mover, trip->from);
-    trip->work += spot.work;
-    if (!spot.found)
-        return false;
-    trip->from = gs_trip_grid_place(trip, spot.point);
-    trip->pushed_out = true;
+    if (!gs_mover_fits(&trip->mover, trip->origin)) {
+        gs_spot spot = gs_mover_push_out(&trip->mover, trip->origin);
+        trip->work += spot.work;
+        if (!spot.found)
+            return false;
+        trip->origin = spot.point;
+        trip->pushed_out = true;
+    }
+    trip->from = gs_trip_grid_place(trip, trip->origin);
     return true;
 }
 

@@ -11,9 +11,14 @@ typedef struct gs_trip {
     const gs_path_query *query;
     gs_mover mover;
     gs_footprint footprint;
-    gs_point from; /* once the trip has set out, a place where the body fits */
+    /* Once the trip has set out: where the body is, and where its path starts. They differ only by
+     * gs_trip_grid_place. */
+    gs_point origin, from;
     bool pushed_out;
     uint64_t work; /* as gs_path.work */
+    /* Only for goals that must be in sight. It stays on the map that was asked. */
+    gs_filter sight_filter;
+    gs_view sight;
 } gs_trip;
 
 gs_footprint gs_footprint_for(const gs_path_query *query);
@@ -41,11 +46,11 @@ static inline bool gs_trip_sweep(gs_trip *trip, const gs_body *body, gs_point a,
     return gs_trip_cast(trip, body, a, b, NULL);
 }
 
-/* For a point in grid mode: the centre of the open tile that holds it, or else of one that it
- * legally touches. Anything else stays where it is. */
+/* For a point in grid mode that is not solid: the centre of the open tile that holds it, or else of
+ * one that it touches. Anything else stays where it is. */
 gs_point gs_trip_grid_place(const gs_trip *trip, gs_point at);
 
-/* Moves `from` to its grid place, and out of any wall; false if there is no room. */
+/* Moves the start out of any wall, and to its grid place; false if there is no room. */
 bool gs_trip_set_out(gs_trip *trip);
 
 /* Finds the open node that the body steps to from `at`, where it fits. The trip's map must hold no

@@ -1,8 +1,6 @@
 #include "core/path/zone.h"
 
-#include <gridsweep/sight.h>
-
-#include <string.h>
+#include "core/sweep/trace.h"
 
 static const gs_map *map_of(const gs_destination *destination) {
     return destination->trip->mover.view.map;
@@ -13,21 +11,12 @@ static bool is_in_range(const gs_destination *destination, const gs_zone *zone, 
 }
 
 static bool sees(const gs_destination *destination, const gs_zone *zone, gs_point at) {
-    const gs_path_query *query = destination->trip->query;
-    if (!destination->sight_map)
+    if (!destination->needs_sight)
         return true;
-    gs_filter filter = query->filter;
-    filter.layer = query->goals->sight_layer;
-    const char *ignored[GS_MAX_IGNORED];
-    if (zone->obstacle) {
-        if (filter.ignore_count)
-            memcpy(ignored, filter.ignore, filter.ignore_count * sizeof *ignored);
-        ignored[filter.ignore_count++] = zone->obstacle;
-        filter.ignore = ignored;
-    }
-    gs_point seen = gs_area_nearest(zone->shape, at);
-    return gs_trip_spend(destination->trip, 8) &&
-           gs_los(destination->sight_map, at, seen, &filter, NULL, NULL) == GS_CLEAR;
+    gs_trip *trip = destination->trip;
+    gs_view_ignore_also(&trip->sight, &zone->obstacle, 1);
+    return gs_trip_spend(trip, 8) &&
+           !gs_trace(&trip->sight, at, gs_area_nearest(zone->shape, at), NULL);
 }
 
 bool gs_zone_holds(const gs_destination *destination, const gs_zone *zone, gs_point at) {
