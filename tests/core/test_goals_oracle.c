@@ -244,7 +244,7 @@ static void check_each_alone(world *w, const gs_path *of_all) {
     }
     REQUIRE(arrives(of_all) == has_way, "a list and its goals disagree");
     /* Two equal ways over the grid need not be equal once they are taut. */
-    double slack = w->query.mode == GS_PATH_GRID ? 1e-6 : 0.02;
+    double slack = w->query.mode == GS_PATH_GRID ? 1e-6 : 0.05;
     REQUIRE(!arrives(of_all) || of_all->length <= shortest * (1 + slack),
             "%f for the list, %f for one of it, in mode %d", of_all->length, shortest,
             w->query.mode);

@@ -114,7 +114,7 @@ static const struct {
     {JOIN, {.from = AT(0.5, 0.5), .to = AT(2.25, 2.25), .goal_range = 0.25}, "unreachable"},
     {JOIN,
      {.from = AT(0.5, 0.5), .to = AT(2.75, 2.25), .goal_range = 0.8},
-     "found 0.5,0.5 1.99998,1.99998"},
+     "found 0.5,0.5 1.99576,1.98334"},
     /* A diagonal join. */
     {JOIN, {.from = AT(0.5, 0.5), .to = AT(3.5, 0.5)}, "unreachable"},
     {JOIN,

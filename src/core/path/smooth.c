@@ -14,6 +14,8 @@
 #define MAX_SMOOTHING_WORK (1U << 24)
 
 enum {
+    MAX_HALVINGS = 12,
+    NEAR_ENOUGH = GS_ONE / 16,
     POINT_WORK = 20 /* on the meter */
 };
 
@@ -36,6 +38,14 @@ static bool is_clear(const smoother *s, gs_point a, gs_point b) {
 
 static bool may_go_on(const smoother *s) {
     return s->trip->work < s->max_work && !gs_trip_has_stopped(s->trip);
+}
+
+static gs_point midpoint(gs_point a, gs_point b) {
+    return (gs_point){(int32_t)(((int64_t)a.x + b.x) / 2), (int32_t)(((int64_t)a.y + b.y) / 2)};
+}
+
+static bool is_near(gs_point a, gs_point b) {
+    return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y) <= NEAR_ENOUGH;
 }
 
 static bool wraps_wall(const gs_turn *turn, gs_bend bend) {
@@ -110,19 +120,55 @@ static void pull_taut(const smoother *s) {
         gs_add_point(search, peek(&search->behind, depth).point);
 }
 
-/* Ends the path with the first straight way into range from one of its points, if there is one. */
-static void cut_at_range(const smoother *s, const gs_destination *destination,
-                         const gs_zone *zone) {
+/* Ends the path with the first straight way to arrive from one of its turns, if there is one. */
+static bool cut_at_turn(const smoother *s, const gs_destination *destination, const gs_zone *zone) {
     gs_search *search = s->search;
-    for (size_t i = 0; i < search->points.count && may_go_on(s); i++) {
+    for (size_t i = 0; i + 1 < search->points.count && may_go_on(s); i++) {
         gs_point end;
         if (gs_zone_approach(destination, zone, ((gs_point *)search->points.items)[i], &end)) {
             search->points.count = i + 1;
             gs_add_point(search, end);
-            pull_taut(s);
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+/* The same from as early on the last leg as halving it finds. */
+static bool cut_last_leg(const smoother *s, const gs_destination *destination,
+                         const gs_zone *zone) {
+    gs_list *list = &s->search->points;
+    if (list->count < 2)
+        return false;
+    gs_point *last = (gs_point *)list->items + list->count - 1;
+    gs_point early = last[-1], late = *last, end = late, other_end;
+    for (int i = 0; i < MAX_HALVINGS && !is_near(early, late) && may_go_on(s); i++) {
+        gs_point middle = midpoint(early, late);
+        if (gs_zone_approach(destination, zone, middle, &other_end) &&
+            is_clear(s, last[-1], middle)) {
+            late = middle;
+            end = other_end;
+        } else {
+            early = middle;
+        }
+    }
+    if (gs_point_equals(late, *last))
+        return false;
+    *last = late;
+    gs_add_point(s->search, end);
+    return true;
+}
+
+static void arrive_early(const smoother *s, const gs_destination *destination,
+                         const gs_zone *zone) {
+    if (!cut_at_turn(s, destination, zone)) {
+        if (!cut_last_leg(s, destination, zone))
+            return;
+        pull_taut(s);
+        if (!cut_at_turn(s, destination, zone))
+            return;
+    }
+    pull_taut(s);
 }
 
 void gs_smooth(const gs_plan *plan) {
@@ -131,7 +177,7 @@ void gs_smooth(const gs_plan *plan) {
                   trip->work + MAX_SMOOTHING_WORK};
     pull_taut(&s);
     if (!gs_zone_is_spot(gs_plan_zone(plan)))
-        cut_at_range(&s, plan->destination, gs_plan_zone(plan));
+        arrive_early(&s, plan->destination, gs_plan_zone(plan));
     /* A circle may have a straight way where its box has none. */
     if (trip->query->body.shape == GS_SHAPE_CIRCLE) {
         s.body = trip->query->body;
