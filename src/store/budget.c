@@ -42,8 +42,8 @@ static void *allocate(budget *b, size_t size, bool for_maps) {
             return NULL;
     /* Maps are written as soon as they are allocated. A request's buffers may fill slowly. */
     size_t by_maps = b->used_by_maps, by_all = b->used;
-    heap_prepare(charge, (by_all > by_maps ? by_all - by_maps : 0) + (for_maps ? charge : 0));
-    void *memory = malloc(size ? size : 1);
+    size_t unwritten = (by_all > by_maps ? by_all - by_maps : 0) + (for_maps ? charge : 0);
+    void *memory = heap_admit(charge, by_all, unwritten) ? malloc(size ? size : 1) : NULL;
     if (!memory)
         give_back(b, charge, for_maps);
     return memory;

@@ -14,9 +14,12 @@
 /* Call before any thread starts; until then the others do nothing. `limit` is the budget. */
 void heap_configure(size_t threads, size_t limit);
 
-/* From any thread, before a malloc of `size` bytes and after a free. `unwritten` is how much of
- * what is allocated, `size` included, may not be resident yet. */
-void heap_prepare(size_t size, size_t unwritten);
+/* From any thread, before a malloc of `size` bytes and after a free. `used` is all that the budget
+ * counts, and `unwritten` the part of it that may not be resident yet; both include `size`.
+ *
+ * A few live blocks can keep many pages resident. A large block is refused if those pages and
+ * `used` together would go far past the budget. */
+bool heap_admit(size_t size, size_t used, size_t unwritten);
 void heap_note_free(size_t size);
 
 /* Call every HEAP_TIDY_SECONDS, with the bytes that are in use. */
