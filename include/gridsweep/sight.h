@@ -60,10 +60,11 @@ GS_API gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_re
  * of the tiles whose centre is within range:
  *   - an open tile, exactly when gs_los to its centre is clear;
  *   - a wall, when that holds with `ignore_end`, or when a side of it that is not turned away from
- *     the viewer borders an open tile in view.
+ *     the viewer borders an open tile in view, or when two such sides border walls that form an
+ *     inner corner with it round an open tile in view.
  * The filter's `ignore_end` is not read. Scratch memory comes from `allocator`: for the largest of
- * the viewers' bounds, half a byte a tile, and four more with heights. No failure but a stop sets a
- * bit. */
+ * the viewers' bounds, under a byte a tile, and four more with heights. No failure but a stop sets
+ * a bit. */
 GS_API gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count,
                         const gs_filter *filter, const gs_allocator *allocator,
                         const gs_bitmap *seen);

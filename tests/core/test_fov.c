@@ -48,6 +48,11 @@ static const struct picture {
     {"..~..", "..~..", {0.5, 0.5}, {1, 1}, 9, {.layer = 1}},
     /* A long wall is seen whole, though its near tiles hide the centres of its far ones. */
     {"......../########/########", "......../########/--------", {0.5, 0.5}, {1, 1}, 9, {0}},
+    /* A room's corners, from anywhere in it and by any rule; but not the wall behind them. */
+    {"#####/#...#/#...#/#...#/#####", "#####/#...#/#...#/#...#/#####", {2.5, 2.5}, {1, 1}, 9, {0}},
+    {"######/#...##/#...##/######", "#####-/#...#-/#...#-/#####-", {1, 1.25}, {1, 1}, 9, {0}},
+    {"###/#.#/###", "###/#.#/###", {1.5, 1.5}, {1, 1}, 9, {.corners = GS_CORNERS_STRICT}},
+    {"###/#.#/###", "-#-/#.#/-#-", {1.5, 1.5}, {1, 1}, 1.2, {0}},
     {".#./#../...", ".#-/#--/---", {0.5, 0.5}, {1, 1}, 9, {0}},
     {".#./#../...", ".#-/#.-/--.", {0.5, 0.5}, {1, 1}, 9, {.corners = GS_CORNERS_SQUEEZE}},
     {".#/..", ".#/..", {0.5, 0.5}, {1, 1}, 9, {0}},
@@ -140,8 +145,8 @@ START_TEST(agrees_with_the_oracle) {
 END_TEST
 
 static bool borders_open_tile_in_view(const grid *g, const gs_bitmap *seen, gs_tile wall) {
-    for (int i = 0; i < 4; i++) {
-        gs_tile tile = {wall.x + (i == 0) - (i == 1), wall.y + (i == 2) - (i == 3)};
+    for (int i = 0; i < 9; i++) {
+        gs_tile tile = {wall.x + i % 3 - 1, wall.y + i / 3 - 1};
         if (gs_bitmap_get(seen, tile) && !grid_blocks(g, 0, tile.x, tile.y))
             return true;
     }
@@ -268,6 +273,67 @@ START_TEST(ignored_obstacles_are_as_absent) {
 }
 END_TEST
 
+/* Wider than a word of bits, with rooms whose corners fall on every column. */
+START_TEST(wide_views_agree_with_the_oracle) {
+    rng r = {(uint64_t)_i + 800};
+    grid g = grid_new(150, 4);
+    for (int i = 0; i < (is_sampling() ? 3 : 24); i++) {
+        const int32_t left = 62 + i % 4, right = 126 + i / 4 % 4;
+        grid_fill(&g, (gs_rect){0, 0, 150, 4}, 1);
+        grid_fill(&g, (gs_rect){left, 1, right - left + 1, 2}, 0);
+        g.tiles[150 + rng_between(&r, 0, 299)] ^= 1;
+        const gs_map *map = grid_to_map(&g);
+        gs_viewer viewer = {.at = point_at(rng_between(&r, 2 * left, 2 * right) / 2.0, 1.5 + i % 2),
+                            .range = 150};
+        gs_filter filter = {.corners = _i};
+        gs_bitmap seen = look(map, &viewer, &filter);
+        bool *expected = oracle_fov(&g, &viewer, &filter);
+        for (int32_t k = 0; k < 150 * 4; k++) {
+            gs_tile tile = {k % 150, k / 150};
+            CHECK_TILE(gs_bitmap_get(&seen, tile) == expected[k]);
+        }
+        free(expected);
+        free(seen.bits);
+        gs_map_release(map);
+    }
+    grid_free(&g);
+}
+END_TEST
+
+/* Most of a crowd's viewers add little or nothing, and are cut short. After each one, the fog must
+ * be what its whole view would have made it. */
+START_TEST(a_crowd_leaves_nothing_out) {
+    static const double noises[] = {0, 0.02, 0.15, 0.4};
+    rng r = {(uint64_t)_i + 900};
+    for (int maps = is_sampling() ? 2 : 20; maps > 0; maps--) {
+        const int32_t width = maps % 4 ? 30 : 90;
+        grid g = seeded_grid(&r, width, 26, noises[_i % 4]);
+        const gs_map *map = grid_to_map(&g);
+        gs_filter filter = {.corners = maps % 3, .ignore_start = maps % 5 == 0};
+        gs_bitmap fog = blank((gs_rect){_i / 4 * 3, _i / 4 * 2, width, 26});
+        gs_bitmap expected = blank(fog.rect);
+        for (int i = 0; i < 150; i++) {
+            gs_viewer viewer = seeded_viewer(&r, &g, width / 2);
+            gs_bitmap alone = blank(fog.rect);
+            REQUIRE(gs_fov(map, &viewer, 1, &filter, NULL, &alone) == GS_OK &&
+                        gs_fov(map, &viewer, 1, &filter, NULL, &fog) == GS_OK,
+                    "refused");
+            for (size_t k = 0; k < gs_bitmap_size(fog.rect); k++) {
+                expected.bits[k] |= alone.bits[k];
+                REQUIRE(fog.bits[k] == expected.bits[k], "map %d, viewer %d", maps, i);
+                if (rng_chance(&r, 0.02))
+                    fog.bits[k] = expected.bits[k] &= (uint8_t)rng_next(&r);
+            }
+            free(alone.bits);
+        }
+        free(fog.bits);
+        free(expected.bits);
+        gs_map_release(map);
+        grid_free(&g);
+    }
+}
+END_TEST
+
 /* The bitmap may cover any rectangle; its bytes are compared, padding included. */
 START_TEST(fog_is_the_union_of_views) {
     rng r = {(uint64_t)_i + 500};
@@ -354,6 +420,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, is_symmetric_between_centres, 0, 6);
     tcase_add_test(tests, ignored_obstacles_are_as_absent);
     tcase_add_loop_test(tests, fog_is_the_union_of_views, 0, 6);
+    tcase_add_loop_test(tests, wide_views_agree_with_the_oracle, 0, 3);
+    tcase_add_loop_test(tests, a_crowd_leaves_nothing_out, 0, 8);
     tcase_add_test(tests, refusals_set_no_bit);
     tcase_add_loop_test(tests, at_the_limits, 0, 2);
 }

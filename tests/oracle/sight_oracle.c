@@ -199,16 +199,26 @@ static bool in_range(const grid *g, const gs_viewer *viewer, gs_tile tile) {
     return x * x + y * y <= (long double)viewer->range * viewer->range;
 }
 
-static bool shows_a_side(const grid *g, const gs_viewer *viewer, const gs_filter *filter,
-                         const bool *seen, gs_tile wall) {
-    static const gs_tile normals[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    for (int i = 0; i < 4; i++) {
-        gs_tile normal = normals[i], beside = {wall.x + normal.x, wall.y + normal.y};
-        gs_point side = point_at(wall.x + 0.5 + normal.x / 2.0, wall.y + 0.5 + normal.y / 2.0);
-        int64_t in_front = ((int64_t)viewer->at.x - side.x) * normal.x +
-                           ((int64_t)viewer->at.y - side.y) * normal.y;
-        if (in_front >= 0 && on_map(g, beside) && !is_wall_for(g, viewer, filter, beside) &&
-            seen[beside.y * g->def.width + beside.x])
+/* Whether the viewer is on or in front of the side of `wall` that faces along `normal`. */
+static bool faces(const gs_viewer *viewer, gs_tile wall, gs_tile normal) {
+    gs_point side = point_at(wall.x + 0.5 + normal.x / 2.0, wall.y + 0.5 + normal.y / 2.0);
+    return ((int64_t)viewer->at.x - side.x) * normal.x +
+               ((int64_t)viewer->at.y - side.y) * normal.y >=
+           0;
+}
+
+static bool shows_a_side_or_corner(const grid *g, const gs_viewer *viewer, const gs_filter *filter,
+                                   const bool *seen, gs_tile wall) {
+    for (int i = 0; i < 9; i++) {
+        int32_t dx = i % 3 - 1, dy = i / 3 - 1;
+        gs_tile floor = {wall.x + dx, wall.y + dy};
+        if (!on_map(g, floor) || is_wall_for(g, viewer, filter, floor) ||
+            !seen[floor.y * g->def.width + floor.x] || !faces(viewer, wall, (gs_tile){dx, 0}) ||
+            !faces(viewer, wall, (gs_tile){0, dy}))
+            continue;
+        if (!dx || !dy ||
+            (is_wall_for(g, viewer, filter, (gs_tile){floor.x, wall.y}) &&
+             is_wall_for(g, viewer, filter, (gs_tile){wall.x, floor.y})))
             return true;
     }
     return false;
@@ -226,7 +236,7 @@ bool *oracle_fov(const grid *g, const gs_viewer *viewer, const gs_filter *filter
             gs_tile tile = {i % width, i / width};
             line.to = point_at(tile.x + 0.5, tile.y + 0.5);
             if (is_wall_for(g, viewer, filter, tile) == walls && in_range(g, viewer, tile))
-                seen[i] = (walls && shows_a_side(g, viewer, filter, seen, tile)) ||
+                seen[i] = (walls && shows_a_side_or_corner(g, viewer, filter, seen, tile)) ||
                           !oracle_hidden(&line, NULL);
         }
     }

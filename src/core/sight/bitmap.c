@@ -1,6 +1,7 @@
 #include "core/sight/bitmap.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* So many bits fit a word at any position within a byte. */
 #define CHUNK_BITS (GS_WORD_BITS - CHAR_BIT)
@@ -36,27 +37,93 @@ bool gs_bitmap_get(const gs_bitmap *bitmap, gs_tile tile) {
     return *byte_of(bitmap, tile.x, tile.y) >> (tile.x - bitmap->rect.x) % CHAR_BIT & 1;
 }
 
-/* `strip` is in both the bitmap and the field, and at most CHUNK_BITS wide. */
-static void add_strip(const gs_bitmap *bitmap, const gs_field *field, gs_rect strip) {
-    const int32_t column = strip.x - field->window.x, skipped = column % GS_WORD_BITS;
-    const int32_t shift = (strip.x - bitmap->rect.x) % CHAR_BIT, words = field->words;
-    const int32_t bytes = (shift + strip.width + CHAR_BIT - 1) / CHAR_BIT;
-    const size_t stride = row_bytes(bitmap->rect);
-    const uint64_t *source = gs_field_word(field, field->seen, column, strip.y - field->window.y);
-    uint8_t *target = byte_of(bitmap, strip.x, strip.y);
-    for (int32_t y = 0; y < strip.height; y++) {
-        uint64_t bits = source[y * words] >> skipped;
-        if (skipped + strip.width > GS_WORD_BITS)
-            bits |= source[y * words + 1] << (GS_WORD_BITS - skipped);
-        bits = (bits & (gs_bit(strip.width) - 1)) << shift;
-        for (int32_t i = 0; i < bytes; i++, bits >>= CHAR_BIT)
-            target[(size_t)y * stride + (size_t)i] |= (uint8_t)bits;
-    }
+/* Tiles that are in both the bitmap and one column of a scene's words, at most CHUNK_BITS wide. */
+typedef struct strip {
+    uint8_t *bytes; /* in the first row */
+    ptrdiff_t stride;
+    int32_t rows, safe_rows;    /* the latter have a whole word before the bitmap ends */
+    int32_t byte_count;         /* in each row */
+    int32_t shift, scene_shift; /* of the first tile, in the bitmap's word and in the scene's */
+    ptrdiff_t scene_index;
+    uint64_t mask;
+} strip;
+
+/* Takes the first strip off `part`. */
+static inline strip take_strip(const gs_bitmap *bitmap, const gs_scene *scene, gs_rect *part) {
+    const int32_t column = part->x - scene->window.x, skipped = column % GS_WORD_BITS;
+    const int32_t width = gs_min(gs_min(part->width, CHUNK_BITS), GS_WORD_BITS - skipped);
+    strip s = {.bytes = byte_of(bitmap, part->x, part->y),
+               .stride = (ptrdiff_t)row_bytes(bitmap->rect),
+               .rows = part->height,
+               .safe_rows = part->height,
+               .shift = (part->x - bitmap->rect.x) % CHAR_BIT,
+               .scene_shift = skipped,
+               .scene_index = (part->y - scene->window.y) * scene->words + column / GS_WORD_BITS,
+               .mask = gs_bit(width) - 1};
+    s.byte_count = (s.shift + width + CHAR_BIT - 1) / CHAR_BIT;
+    const ptrdiff_t room = bitmap->bits + gs_bitmap_size(bitmap->rect) - s.bytes;
+    while (s.safe_rows > 0 && (s.safe_rows - 1) * s.stride + (ptrdiff_t)sizeof s.mask > room)
+        s.safe_rows--;
+    part->x += width;
+    part->width -= width;
+    return s;
 }
 
-void gs_bitmap_add_seen(const gs_bitmap *bitmap, const gs_field *field) {
-    gs_rect part = gs_rect_intersection(bitmap->rect, field->window);
-    for (; !gs_rect_is_empty(part); part.x += CHUNK_BITS, part.width -= CHUNK_BITS)
-        add_strip(bitmap, field,
-                  (gs_rect){part.x, part.y, gs_min(part.width, CHUNK_BITS), part.height});
+static inline uint64_t little_endian(uint64_t word) {
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+static inline uint64_t read_word(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return little_endian(word);
+}
+
+static inline uint64_t read_bytes(const uint8_t *bytes, int32_t count) {
+    uint64_t word = 0;
+    for (int32_t i = 0; i < count; i++)
+        word |= (uint64_t)bytes[i] << i * CHAR_BIT;
+    return word;
+}
+
+bool gs_bitmap_find_wanted(const gs_bitmap *bitmap, gs_scene *scene) {
+    gs_rect part = gs_rect_intersection(bitmap->rect, scene->window);
+    const ptrdiff_t words = scene->words;
+    uint64_t set = part.width < scene->window.width || part.height < scene->window.height;
+    memset(scene->wanted, 0, (size_t)gs_scene_word_count(scene) * sizeof *scene->wanted);
+    while (!gs_rect_is_empty(part)) {
+        const strip s = take_strip(bitmap, scene, &part);
+        uint64_t *wanted = scene->wanted + s.scene_index;
+        for (ptrdiff_t y = 0; y < s.rows; y++) {
+            const uint8_t *bytes = s.bytes + y * s.stride;
+            uint64_t word = y < s.safe_rows ? read_word(bytes) : read_bytes(bytes, s.byte_count);
+            uint64_t bits = word >> s.shift & s.mask;
+            set |= bits;
+            wanted[y * words] |= (bits ^ s.mask) << s.scene_shift;
+        }
+    }
+    return set != 0;
+}
+
+void gs_bitmap_add_seen(const gs_bitmap *bitmap, const gs_scene *scene) {
+    const ptrdiff_t words = scene->words;
+    for (gs_rect part = gs_rect_intersection(bitmap->rect, scene->window);
+         !gs_rect_is_empty(part);) {
+        const strip s = take_strip(bitmap, scene, &part);
+        const uint64_t *seen = scene->seen + s.scene_index;
+        /* Reading a word that overlaps one just written stalls, so short rows go in three turns. */
+        const ptrdiff_t turns = s.stride < (ptrdiff_t)sizeof *seen ? 3 : 1;
+        for (ptrdiff_t turn = 0; turn < turns; turn++) {
+            for (ptrdiff_t y = turn; y < s.safe_rows; y += turns) {
+                uint64_t bits = (seen[y * words] >> s.scene_shift & s.mask) << s.shift;
+                bits = little_endian(bits | read_word(s.bytes + y * s.stride));
+                memcpy(s.bytes + y * s.stride, &bits, sizeof bits);
+            }
+        }
+        for (ptrdiff_t y = s.safe_rows; y < s.rows; y++) {
+            uint64_t bits = (seen[y * words] >> s.scene_shift & s.mask) << s.shift;
+            for (int32_t i = 0; i < s.byte_count; i++)
+                s.bytes[y * s.stride + i] |= (uint8_t)(bits >> i * CHAR_BIT);
+        }
+    }
 }

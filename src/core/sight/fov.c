@@ -1,40 +1,40 @@
-/* Fields of view: loads each viewer's surroundings, runs the passes of field.h on them, and settles
- * what they leave with the trace that gs_los uses. */
-#include <gridsweep/edit.h>
-
+/* Fields of view: loads each viewer's scene, runs the passes of scene.h on it, and settles what
+ * they leave with the trace that gs_los uses.
+ *
+ * A viewer works only for the tiles that the bitmap still lacks. In an army most lack none, and the
+ * rest look in one direction. */
 #include <string.h>
 
+#include "core/distance.h"
 #include "core/sight/bitmap.h"
-#include "core/sight/range.h"
 #include "core/sight/walk.h"
-#include "core/sweep/trace.h"
 
 enum {
-    PLANE_COUNT = 4,
-    VIEWER_WORK = 200,
-    WORD_WORK = 20
+    VIEWER_WORK = 40,
+    WORD_WORK = 5,       /* for each word of a plane, to learn whether a viewer adds anything */
+    CAST_WORD_WORK = 10, /* and to find out what */
+    TILES_A_LINE = 16    /* the pass over cliffs spends on so many tiles what one line costs */
 };
 
-typedef struct survey {
-    gs_filter to_open, to_wall; /* the caller's, without and with `ignore_end` */
+/* One call's state. */
+typedef struct watch {
+    gs_filter filter; /* the caller's, with `ignore_end`; the view's end says whether it applies */
     gs_view view;
-    gs_rect ignored[GS_MAX_IGNORED]; /* where ignored obstacles stand */
-    size_t ignored_count;
+    const gs_bitmap *bitmap;
     void *scratch;
 
     const gs_viewer *viewer;
     bool uses_heights;
-    gs_rect bounds;
-    gs_field field;
-} survey;
+    gs_scene scene;
+} watch;
+
+static const gs_tile nowhere = {INT32_MIN, INT32_MIN};
 
 static bool viewer_uses_heights(const gs_map *map, const gs_viewer *viewer) {
     return viewer->uses_heights && gs_map_has_heights(map);
 }
 
-gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_rect *bounds) {
-    if (!map || !viewer || !bounds)
-        return GS_ERROR_ARGUMENT;
+static inline gs_status check_viewer(const gs_map *map, const gs_viewer *viewer) {
     if (!gs_point_in_range(viewer->at))
         return GS_ERROR_COORDINATE;
     gs_vec2 size = map->def.tile_size;
@@ -42,288 +42,190 @@ gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_rect *bou
     if (!(viewer->range >= 0 && viewer->range <= longest) ||
         (viewer->uses_heights && !gs_heights_are_valid(&viewer->heights)))
         return GS_ERROR_SIZE;
+    return GS_OK;
+}
+
+/* Empty if the map is out of range. */
+static inline gs_rect bounds_of(const gs_map *map, const gs_viewer *viewer) {
     double radius = gs_widened(viewer->range);
-    gs_span x = gs_centres_within(viewer->at.x, radius / map->step.x, map->def.width);
-    gs_span y = gs_centres_within(viewer->at.y, radius / map->step.y, map->def.height);
-    gs_rect rect = {x.first, y.first, x.last - x.first + 1, y.last - y.first + 1};
+    gs_span x = gs_centres_within(viewer->at.x, (int64_t)(radius / map->step.x));
+    gs_span y = gs_centres_within(viewer->at.y, (int64_t)(radius / map->step.y));
+    x = gs_span_within(x, 0, map->def.width - 1);
+    y = gs_span_within(y, 0, map->def.height - 1);
+    return (gs_rect){x.first, y.first, x.last - x.first + 1, y.last - y.first + 1};
+}
+
+gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_rect *bounds) {
+    if (!map || !viewer || !bounds)
+        return GS_ERROR_ARGUMENT;
+    gs_status status = check_viewer(map, viewer);
+    if (status != GS_OK)
+        return status;
+    gs_rect rect = bounds_of(map, viewer);
     *bounds = gs_rect_is_empty(rect) ? (gs_rect){0} : rect;
     return GS_OK;
 }
 
-/* The one, two or four tiles that a point is in or on. */
-static gs_rect tiles_touching(gs_point point) {
-    gs_tile low = gs_tile_holding((gs_point){point.x - 1, point.y - 1});
-    gs_tile high = gs_tile_holding(point);
-    return (gs_rect){low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
-}
-
-static gs_rect window_of(const gs_viewer *viewer, gs_rect bounds) {
-    gs_rect eye = tiles_touching(viewer->at);
+static inline gs_rect window_of(const gs_viewer *viewer, gs_rect bounds) {
+    gs_rect eye = gs_tiles_touching(viewer->at);
     int32_t x = gs_min(bounds.x, eye.x), y = gs_min(bounds.y, eye.y);
     return (gs_rect){x, y, gs_max(bounds.x + bounds.width, eye.x + eye.width) - x,
                      gs_max(bounds.y + bounds.height, eye.y + eye.height) - y};
 }
 
-static size_t plane_words(gs_rect window) {
-    return ((size_t)window.width + GS_WORD_BITS - 1) / GS_WORD_BITS * (size_t)window.height;
+static bool has_few_to_check(const gs_scene *scene) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < gs_scene_word_count(scene); i++)
+        count += __builtin_popcountll(scene->seen[i] & scene->wanted[i]);
+    return count * TILES_A_LINE < scene->window.width * scene->window.height;
 }
 
-static size_t scratch_size(gs_rect window, bool uses_heights) {
-    return PLANE_COUNT * plane_words(window) * sizeof(uint64_t) +
-           2 * gs_wedge_capacity(window.width) * sizeof(gs_wedge) +
-           uses_heights * (size_t)window.width * (size_t)window.height * sizeof(int32_t);
-}
-
-static gs_field empty_field(void *scratch, gs_rect window, gs_point at) {
-    size_t words = plane_words(window), capacity = gs_wedge_capacity(window.width);
-    uint64_t *planes = memset(scratch, 0, PLANE_COUNT * words * sizeof *planes);
-    gs_wedge *wedges = (void *)(planes + PLANE_COUNT * words);
-    return (gs_field){.window = window,
-                      .eye = {(int32_t)(at.x - (int64_t)window.x * GS_ONE),
-                              (int32_t)(at.y - (int64_t)window.y * GS_ONE)},
-                      .words = (window.width + GS_WORD_BITS - 1) / GS_WORD_BITS,
-                      .walls = planes,
-                      .in_range = planes + words,
-                      .seen = planes + 2 * words,
-                      .unsure = planes + 3 * words,
-                      .wedges = {wedges, wedges + capacity},
-                      .tops = (void *)(wedges + 2 * capacity)};
-}
-
-/* Takes the tiles of `rect` that the filter opens out of the walls. */
-static void open_exceptions(survey *s, gs_rect rect) {
-    gs_field *field = &s->field;
-    rect = gs_rect_intersection(rect, field->window);
-    for (int32_t y = rect.y; y < rect.y + rect.height &&
-                             gs_meter_add(field->meter, 4 * (uint64_t)gs_max(rect.width, 0));
-         y++) {
-        for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
-            int32_t column = x - field->window.x;
-            uint64_t *walls = gs_field_word(field, field->walls, column, y - field->window.y);
-            if (*walls & gs_bit(column) && !gs_view_blocks(&s->view, x, y))
-                *walls &= ~gs_bit(column);
-        }
-    }
-}
-
-static void load_walls(survey *s) {
-    gs_field *field = &s->field;
-    const gs_rect window = field->window;
-    const gs_map *map = s->view.map;
-    for (int32_t word = 0; word < field->words; word++) {
-        int32_t x = window.x + word * GS_WORD_BITS;
-        uint64_t on_map = 0;
-        gs_row_fill(&on_map,
-                    gs_span_within((gs_span){-x, map->def.width - 1 - x}, 0, GS_WORD_BITS - 1));
-        for (int32_t y = window.y; y < window.y + window.height; y++) {
-            uint64_t bits = gs_layer_bits(s->view.layer, x, y);
-            if (map->def.outside_open)
-                bits &= y >= 0 && y < map->def.height ? on_map : 0;
-            gs_field_row(field, field->walls, y - window.y)[word] = bits;
-        }
-    }
-    if (s->to_open.ignore_start)
-        open_exceptions(s, tiles_touching(s->viewer->at));
-    for (size_t i = 0; i < s->ignored_count; i++)
-        open_exceptions(s, s->ignored[i]);
-}
-
-static void load_range(survey *s) {
-    gs_field *field = &s->field;
-    for (int32_t y = s->bounds.y; y < s->bounds.y + s->bounds.height; y++) {
-        gs_span span = gs_columns_in_range(s->view.map, s->viewer, y);
-        span = (gs_span){span.first - field->window.x, span.last - field->window.x};
-        gs_row_fill(gs_field_row(field, field->in_range, y - field->window.y),
-                    gs_span_within(span, 0, field->window.width - 1));
-    }
-}
-
-static void load_page_tops(gs_field *field, const gs_height_page *page, gs_rect part) {
-    const size_t size = (size_t)part.width * sizeof *field->tops;
-    for (int32_t y = part.y; y < part.y + part.height; y++) {
-        int32_t *row =
-            field->tops + (y - field->window.y) * field->window.width + (part.x - field->window.x);
-        if (page)
-            memcpy(row, &page->heights[gs_page_cell(part.x, y)], size);
-        else
-            memset(row, 0, size);
-    }
-}
-
-static void load_tops(survey *s) {
-    gs_field *field = &s->field;
-    const gs_rect window = field->window;
-    const gs_map *map = s->view.map;
-    gs_rect on_map = gs_rect_intersection(window, gs_map_bounds(map));
-    if (on_map.width < window.width || on_map.height < window.height)
-        for (int32_t i = 0; i < window.width * window.height; i++)
-            field->tops[i] = GS_NO_TOP;
-    for (gs_parts parts = gs_parts_of(on_map); gs_parts_next(&parts);)
-        load_page_tops(field, gs_plane_page(&map->heights, parts.column, parts.row), parts.part);
-    gs_tile own = s->view.start;
-    field->tops[(own.y - window.y) * window.width + own.x - window.x] = gs_view_top(&s->view, own);
-}
-
-static void apply_heights(survey *s) {
-    gs_field *field = &s->field;
-    const gs_viewer *viewer = s->viewer;
-    int64_t z = gs_ground_under(s->view.map, viewer->at) + viewer->heights.from;
-    gs_rect eye = tiles_touching(viewer->at);
+static void apply_heights(watch *w) {
+    gs_scene *scene = &w->scene;
+    const gs_viewer *viewer = w->viewer;
+    int64_t z = gs_ground_under(w->view.map, viewer->at) + viewer->heights.from;
+    gs_rect eye = gs_tiles_touching(viewer->at);
     bool against_cliff = false;
     for (int32_t y = eye.y; y < eye.y + eye.height; y++)
         for (int32_t x = eye.x; x < eye.x + eye.width; x++)
-            against_cliff |= gs_view_top(&s->view, (gs_tile){x, y}) > z;
+            against_cliff |= gs_view_top(&w->view, (gs_tile){x, y}) > z;
 
-    /* A cliff at no distance has no wedge, so then every line is traced. */
-    if (against_cliff) {
-        for (size_t i = 0; i < plane_words(field->window); i++) {
-            field->unsure[i] |= field->seen[i];
-            field->seen[i] = 0;
+    /* A cliff at no distance has no wedge, so then too every line is traced. */
+    if (against_cliff || has_few_to_check(scene)) {
+        for (int32_t i = 0; i < gs_scene_word_count(scene); i++) {
+            scene->unsure[i] |= scene->seen[i];
+            scene->seen[i] = 0;
         }
     } else {
-        load_tops(s);
-        gs_field_hide_behind_cliffs(field, z, viewer->heights.to);
+        gs_scene_load_tops(scene, &w->view);
+        gs_scene_hide_behind_cliffs(scene, z, viewer->heights.to);
     }
 }
 
-static bool reaches_centre(const survey *s, const gs_filter *filter, gs_tile tile) {
-    gs_point from = s->viewer->at;
+static bool reaches_centre(watch *w, gs_tile tile, bool is_wall) {
+    gs_point from = w->viewer->at;
     gs_point to = {tile.x * GS_ONE + GS_ONE / 2, tile.y * GS_ONE + GS_ONE / 2};
-    gs_view view = s->view;
-    view.filter = filter;
-    view.has_exceptions |= filter->ignore_end;
-    view.end = tile;
-    if (!s->uses_heights)
-        return !gs_trace(&view, from, to, NULL);
-    gs_sightline sight = gs_sightline_between(&view, from, to, &s->viewer->heights);
+    w->view.end = is_wall ? tile : nowhere;
+    if (!w->uses_heights)
+        return !gs_trace(&w->view, from, to, NULL);
+    gs_sightline sight = gs_sightline_between(&w->view, from, to, &w->viewer->heights);
     return !gs_sightline_trace(&sight, NULL);
 }
 
-/* Traces the lines to the tiles still unsure: the walls among them, or the open ones. */
-static void settle(survey *s, bool walls) {
-    gs_field *field = &s->field;
-    const gs_filter *filter = walls ? &s->to_wall : &s->to_open;
-    const int32_t count = field->words * field->window.height;
+/* Traces the lines to the wanted tiles that are still unsure: the walls, or the open ones. */
+static void settle(watch *w, bool walls) {
+    const gs_scene *scene = &w->scene;
+    const int32_t count = gs_scene_word_count(scene);
+    const uint64_t flip = walls ? 0 : UINT64_MAX;
+    uint64_t *restrict seen = scene->seen, *restrict doubts = scene->spare, any = 0;
     for (int32_t i = 0; i < count; i++) {
-        field->seen[i] &= field->in_range[i];
-        uint64_t left = field->unsure[i] & field->in_range[i] & ~field->seen[i] &
-                        (walls ? field->walls[i] : ~field->walls[i]);
-        for (; left && !gs_meter_has_stopped(field->meter); left &= left - 1) {
-            int32_t x = i % field->words * GS_WORD_BITS + __builtin_ctzll(left);
-            gs_tile tile = {field->window.x + x, field->window.y + i / field->words};
-            field->seen[i] |= reaches_centre(s, filter, tile) ? gs_bit(x) : 0;
-        }
+        seen[i] &= scene->in_range[i];
+        doubts[i] = scene->unsure[i] & scene->wanted[i] & ~seen[i] & (scene->walls[i] ^ flip);
+        any |= doubts[i];
     }
-}
-
-/* The open tiles in view, in one word of a row; both may be just beyond the window. */
-static inline uint64_t open_in_view(const gs_field *field, int32_t word, int32_t y) {
-    if ((uint32_t)word >= (uint32_t)field->words || (uint32_t)y >= (uint32_t)field->window.height)
-        return 0;
-    return field->seen[y * field->words + word] & ~field->walls[y * field->words + word];
-}
-
-/* Adds the walls that border an open tile in view, on a side that is not turned from the eye. */
-static void add_facing_walls(gs_field *field) {
-    /* The first tile whose low side is not before the eye, and the last whose high side is not. */
-    gs_tile after = gs_tile_holding(
-        (gs_point){field->eye.x + GS_FRACTION_MASK, field->eye.y + GS_FRACTION_MASK});
-    gs_tile before = gs_tile_holding((gs_point){field->eye.x - GS_ONE, field->eye.y - GS_ONE});
-    for (int32_t word = 0; word < field->words; word++) {
-        const int32_t base = word * GS_WORD_BITS, last = GS_WORD_BITS - 1;
-        uint64_t right = 0, left = 0;
-        gs_row_fill(&right, (gs_span){gs_max(after.x - base, 0), last});
-        gs_row_fill(&left, (gs_span){0, gs_min(before.x - base, last)});
-        for (int32_t y = 0, i = word; y < field->window.height; y++, i += field->words) {
-            uint64_t open = open_in_view(field, word, y);
-            uint64_t lit = (right & (open << 1 | open_in_view(field, word - 1, y) >> last)) |
-                           (left & (open >> 1 | open_in_view(field, word + 1, y) << last)) |
-                           (y >= after.y ? open_in_view(field, word, y - 1) : 0) |
-                           (y <= before.y ? open_in_view(field, word, y + 1) : 0);
-            field->seen[i] |= lit & field->walls[i];
+    for (int32_t i = 0; any && i < count; i++) {
+        for (uint64_t left = doubts[i]; left && !gs_meter_has_stopped(scene->meter);
+             left &= left - 1) {
+            int32_t x = i % scene->words * GS_WORD_BITS + __builtin_ctzll(left);
+            gs_tile tile = {scene->window.x + x, scene->window.y + i / scene->words};
+            seen[i] |= reaches_centre(w, tile, walls) ? gs_bit(x) : 0;
         }
     }
 }
 
 /* Lines to the tiles that the eye touches start in ways that the passes do not cover. */
-static void doubt_own_tiles(gs_field *field) {
-    gs_rect own = tiles_touching(field->eye);
+static void doubt_own_tiles(gs_scene *scene) {
+    gs_rect own = gs_tiles_touching(scene->eye);
     for (int32_t y = own.y; y < own.y + own.height; y++)
-        gs_row_fill(gs_field_row(field, field->unsure, y), (gs_span){own.x, own.x + own.width - 1});
+        for (int32_t x = own.x; x < own.x + own.width; x++)
+            *gs_scene_word(scene, scene->unsure, x, y) |= gs_bit(x);
 }
 
-static void look_around(survey *s, const gs_viewer *viewer) {
-    s->viewer = viewer;
-    s->uses_heights = viewer_uses_heights(s->view.map, viewer);
-    s->field = empty_field(s->scratch, window_of(viewer, s->bounds), viewer->at);
-    s->field.meter = s->to_open.meter;
-    if (!gs_meter_add(s->field.meter, VIEWER_WORK + WORD_WORK * plane_words(s->field.window)))
-        return;
-    gs_view_set_ends(&s->view, viewer->at, viewer->at);
-    load_walls(s);
-    load_range(s);
-    if (!gs_view_point_is_solid(&s->view, viewer->at)) {
-        gs_field_cast_shadows(&s->field);
-        if (s->uses_heights)
-            apply_heights(s);
+/* Returns whether any is left. */
+static bool keep_wanted_in_range(gs_scene *scene) {
+    uint64_t *restrict wanted = scene->wanted, any = 0;
+    for (int32_t i = 0; i < gs_scene_word_count(scene); i++) {
+        wanted[i] &= scene->in_range[i];
+        any |= wanted[i];
     }
-    doubt_own_tiles(&s->field);
-    settle(s, false);
-    add_facing_walls(&s->field);
-    settle(s, true);
+    return any != 0;
+}
+
+static void look_around(watch *w, const gs_viewer *viewer, gs_rect bounds) {
+    gs_scene *scene = &w->scene;
+    w->viewer = viewer;
+    w->uses_heights = viewer_uses_heights(w->view.map, viewer);
+    *scene = gs_scene_in(w->scratch, window_of(viewer, bounds), viewer->at, w->filter.meter);
+    const size_t word_count = (size_t)gs_scene_word_count(scene);
+    gs_meter_add(scene->meter, WORD_WORK * word_count);
+    bool wants_little = gs_bitmap_find_wanted(w->bitmap, scene);
+    gs_scene_load_range(scene, w->view.map, viewer->range, bounds);
+    if (!keep_wanted_in_range(scene))
+        return;
+
+    w->view.start = gs_tile_holding(viewer->at);
+    w->view.end = nowhere;
+    gs_scene_load_walls(scene, &w->view);
+    const bool is_buried = gs_view_point_is_solid(&w->view, viewer->at);
+    if ((wants_little && !is_buried && !gs_scene_refine_wanted(scene)) ||
+        !gs_meter_add(scene->meter, CAST_WORD_WORK * word_count))
+        return;
+
+    memset(scene->seen, 0, word_count * sizeof *scene->seen);
+    memset(scene->unsure, 0, word_count * sizeof *scene->unsure);
+    if (!is_buried) {
+        gs_scene_cast_shadows(scene, wants_little);
+        if (w->uses_heights)
+            apply_heights(w);
+    }
+    doubt_own_tiles(scene);
+    settle(w, false);
+    gs_scene_add_facing_walls(scene);
+    settle(w, true);
+    gs_bitmap_add_seen(w->bitmap, scene);
 }
 
 static gs_status check_viewers(const gs_map *map, const gs_viewer *viewers, size_t count,
-                               size_t *scratch) {
+                               gs_meter *meter, size_t *scratch) {
     *scratch = 0;
     for (size_t i = 0; i < count; i++) {
-        gs_rect bounds;
-        gs_status status = gs_fov_bounds(map, &viewers[i], &bounds);
+        gs_status status = check_viewer(map, &viewers[i]);
         if (status != GS_OK)
             return status;
+        if (!gs_meter_add(meter, VIEWER_WORK / 2))
+            return GS_ERROR_STOPPED;
+        gs_rect bounds = bounds_of(map, &viewers[i]);
         if (gs_rect_is_empty(bounds))
             continue;
         size_t size =
-            scratch_size(window_of(&viewers[i], bounds), viewer_uses_heights(map, &viewers[i]));
+            gs_scene_size(window_of(&viewers[i], bounds), viewer_uses_heights(map, &viewers[i]));
         *scratch = size > *scratch ? size : *scratch;
     }
     return GS_OK;
-}
-
-static gs_status begin_survey(survey *s, const gs_map *map, const gs_filter *filter) {
-    s->to_open = s->to_wall = filter ? *filter : (gs_filter){0};
-    s->to_open.ignore_end = false;
-    s->to_wall.ignore_end = true;
-    s->ignored_count = 0;
-    gs_status status = gs_view_init(&s->view, map, &s->to_open);
-    for (size_t i = 0; status == GS_OK && i < s->to_open.ignore_count; i++) {
-        const gs_obstacle *obstacle = gs_map_find_obstacle(map, s->to_open.ignore[i]);
-        if (obstacle)
-            s->ignored[s->ignored_count++] = obstacle->rect;
-    }
-    return status;
 }
 
 gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, const gs_filter *filter,
                  const gs_allocator *allocator, const gs_bitmap *seen) {
     if ((!viewers && count) || !gs_bitmap_is_valid(seen))
         return GS_ERROR_ARGUMENT;
-    survey s;
+    watch w;
+    w.filter = filter ? *filter : (gs_filter){0};
+    w.filter.ignore_end = true;
+    w.bitmap = seen;
     size_t size = 0;
-    gs_status status = begin_survey(&s, map, filter);
+    gs_status status = gs_view_init(&w.view, map, &w.filter);
     if (status == GS_OK)
-        status = check_viewers(map, viewers, count, &size);
+        status = check_viewers(map, viewers, count, w.filter.meter, &size);
     if (status != GS_OK || size == 0)
         return status;
-    s.scratch = gs_allocate(allocator, size);
-    if (!s.scratch)
+    w.scratch = gs_allocate(allocator, size);
+    if (!w.scratch)
         return GS_ERROR_MEMORY;
-    for (size_t i = 0; i < count && gs_meter_add(s.to_open.meter, 20); i++) {
-        if (gs_fov_bounds(map, &viewers[i], &s.bounds) != GS_OK || gs_rect_is_empty(s.bounds))
-            continue;
-        look_around(&s, &viewers[i]);
-        gs_bitmap_add_seen(seen, &s.field);
+    for (size_t i = 0; i < count && gs_meter_add(w.filter.meter, VIEWER_WORK / 2); i++) {
+        gs_rect bounds = bounds_of(map, &viewers[i]);
+        if (!gs_rect_is_empty(bounds))
+            look_around(&w, &viewers[i], bounds);
     }
-    gs_release(allocator, s.scratch, size);
-    return gs_view_has_stopped(&s.view) ? GS_ERROR_STOPPED : GS_OK;
+    gs_release(allocator, w.scratch, size);
+    return gs_view_has_stopped(&w.view) ? GS_ERROR_STOPPED : GS_OK;
 }
