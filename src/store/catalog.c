@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/claims.h"
 #include "store/waiters.h"
 #include "support/clock.h"
 
@@ -124,7 +125,8 @@ void catalog_expire(store *s) {
     for (size_t at = 0; at < s->count;) {
         slot *entry = s->slots[at];
         double ttl = entry->state.current.ttl;
-        if (ttl == 0 || entry->users || now - entry->last_used < ttl) {
+        bool expired = ttl > 0 && now - entry->last_used >= ttl;
+        if (entry->users || !(expired || slot_is_superseded(entry))) {
             at++;
             continue;
         }
@@ -141,7 +143,7 @@ bool catalog_evict(store *s) {
     map_version evicted = {0};
     pthread_mutex_lock(&s->mutex);
     /* While the database is down, an evicted map could not come back. */
-    for (size_t at = 0; s->reachable && at < s->count; at++) {
+    for (size_t at = 0; s->reachable && !s->database->silent && at < s->count; at++) {
         slot *entry = s->slots[at];
         if (entry->state.current.map && entry->state.current.durable && !entry->users &&
             (!idlest || entry->last_used < idlest->last_used))

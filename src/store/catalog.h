@@ -18,11 +18,19 @@ typedef struct map_state {
 
 typedef TAILQ_HEAD(waiter_list, store_waiter) waiter_list;
 
+/* See claims.h. */
+typedef struct name_claim {
+    uint64_t stamp; /* 0 unless the storage is shared */
+    uint64_t epoch; /* in which the storage last confirmed it; 0 for never */
+} name_claim;
+
 typedef struct slot {
     char name[GS_MAX_NAME + 1];
     /* Under the store's mutex. While `users` is not 0, only the running transaction changes
      * `state`. */
     map_state state;
+    name_claim claim;
+    uint64_t rival_stamp; /* of the latest claim that another daemon is known to have made */
     version_list history;
     waiter_list waiters;
     double last_used;
@@ -48,7 +56,11 @@ struct store {
     bool reachable;
     double in_sync_at;
 
-    pthread_t threads[2];
+    /* See claims.h. An epoch lasts while no other daemon's claim can have gone unheard. */
+    uint64_t claims_epoch;
+    double trusted_until, answered_at, ticked_at, running_since;
+
+    pthread_t threads[3];
     int thread_count;
     pthread_cond_t closing_changed, schedule_changed;
     bool closing;
@@ -71,7 +83,7 @@ void catalog_leave(store *s, slot *entry);
  * versions that it `replaced`. Returns the old version, to release once the mutex is not held. */
 map_version catalog_publish(store *s, slot *entry, const map_state *state, version_list *replaced);
 
-/* Deletes the maps that have been idle for their ttl. */
+/* Deletes the maps that have been idle for their ttl, or are superseded. */
 void catalog_expire(store *s);
 /* Unloads the stored map that has been idle longest; false if there is none. */
 bool catalog_evict(store *s);

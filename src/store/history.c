@@ -48,7 +48,7 @@ void history_discard(store *s, version_list *list) {
 }
 
 void history_keep(store *s, slot *entry, version_list *list) {
-    double expires_at = clock_seconds() + HISTORY_SECONDS;
+    double expires_at = clock_seconds() + STORAGE_HISTORY_SECONDS;
     for (old_version *old = TAILQ_FIRST(list); old; old = TAILQ_NEXT(old, in_list)) {
         old->owner = entry;
         old->expires_at = expires_at;

@@ -7,8 +7,6 @@
 
 #include "store/store.h"
 
-#define HISTORY_SECONDS 2.0
-
 struct slot;
 
 typedef TAILQ_HEAD(version_list, old_version) version_list;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "store/claims.h"
 #include "store/follower.h"
 #include "store/waiters.h"
 #include "support/clock.h"
@@ -31,6 +32,8 @@ static bool await_tick(store *s) {
 static void *keep_time(void *context) {
     store *s = context;
     while (await_tick(s)) {
+        if (store_is_shared(s))
+            claims_tick(s);
         history_expire(s);
         catalog_expire(s);
     }
@@ -46,6 +49,8 @@ static bool start_thread(store *s, void *(*run)(void *), problem *p) {
 
 bool maintenance_start(store *s, problem *p) {
     if (s->database && !(follower_prepare(s, p) && start_thread(s, follower_run, p)))
+        return false;
+    if (store_is_shared(s) && !(claims_prepare(s, p) && start_thread(s, claims_run, p)))
         return false;
     return start_thread(s, keep_time, p);
 }

@@ -1,4 +1,5 @@
 /* Finding the version of a map that a request is to use. */
+#include "store/claims.h"
 #include "store/load.h"
 #include "store/transaction.h"
 #include "support/clock.h"
@@ -6,6 +7,7 @@
 typedef struct finding {
     map_version found; /* the version wanted if it is in memory, and otherwise the current one */
     problem_code fault;
+    bool in_doubt;
     history_place place; /* of an older version, if one is wanted */
 } finding;
 
@@ -19,7 +21,10 @@ static finding look_up(store *s, const char *name, wanted_version wanted) {
     double now = clock_seconds();
     pthread_mutex_lock(&s->mutex);
     slot *entry = catalog_find(s, name);
-    if (entry) {
+    if (entry && slot_is_superseded(entry))
+        entry = NULL;
+    f.in_doubt = entry && slot_is_in_doubt(s, entry, now);
+    if (entry && !f.in_doubt) {
         entry->last_used = now;
         f.fault = entry->state.fault;
         if (wants_older(wanted, &entry->state.current))
@@ -36,7 +41,7 @@ static bool problem_gone(problem *p, uint64_t version, uint64_t current) {
         p, PROBLEM_VERSION_GONE, "at_version",
         "version %ju is gone, and the map is at version %ju; a replaced version "
         "is kept for %g seconds while memory allows",
-        (uintmax_t)version, (uintmax_t)current, HISTORY_SECONDS);
+        (uintmax_t)version, (uintmax_t)current, STORAGE_HISTORY_SECONDS);
 }
 
 /* Keeps what it loads, since more requests for that version tend to follow. */
@@ -93,6 +98,13 @@ pin_result store_pin(store *s, const char *name, wanted_version wanted, bool may
     for (;;) {
         finding f = look_up(s, name, wanted);
         *pinned = f.found;
+        if (f.in_doubt) {
+            problem_set(p, PROBLEM_NOT_READY,
+                        "this daemon has yet to hear from the database that '%s' has not moved to "
+                        "another; send this again",
+                        name);
+            return PIN_NOT_YET;
+        }
         if (f.place == HISTORY_IN_MEMORY)
             return PIN_DONE;
         if (wants_older(wanted, pinned))
@@ -138,9 +150,18 @@ bool store_pin_blocking(store *s, const char *name, wanted_version wanted, map_v
     return result == PIN_DONE;
 }
 
+/* Looks past the name's queue, in which a writer may be waiting for a storage that hangs. */
+static bool may_be_behind(store *s, const char *name, const map_version *pinned) {
+    storage_head head;
+    return pinned->durable && store_is_shared(s) &&
+           s->database->peek(s->database, name, &head, &(problem){0}) &&
+           !(head.exists && load_is_at_head(pinned, &head));
+}
+
 bool store_pin_latest(store *s, const char *name, map_version *pinned, problem *p) {
-    *pinned = look_up(s, name, ANY_VERSION).found;
-    if (pinned->map && !(pinned->durable && store_is_shared(s)))
+    if (!store_pin_blocking(s, name, ANY_VERSION, pinned, p))
+        return false;
+    if (!may_be_behind(s, name, pinned))
         return true;
     map_version_release(pinned);
     return transaction_refresh(s, name, pinned, p) &&

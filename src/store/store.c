@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/claims.h"
 #include "store/maintenance.h"
 #include "support/clock.h"
 
@@ -71,7 +72,8 @@ static bool next_map(store *s, char name[GS_MAX_NAME + 1], map_version *found) {
     pthread_mutex_lock(&s->mutex);
     size_t at = catalog_position(s, name);
     while (at < s->count &&
-           (!s->slots[at]->state.current.version || strcmp(s->slots[at]->name, name) == 0))
+           (!s->slots[at]->state.current.version || slot_is_superseded(s->slots[at]) ||
+            strcmp(s->slots[at]->name, name) == 0))
         at++;
     bool exists = at < s->count;
     if (exists) {

@@ -1,6 +1,8 @@
 #include "store/transaction.h"
 
+#include "store/claims.h"
 #include "store/load.h"
+#include "store/maintenance.h"
 #include "store/record.h"
 #include "support/clock.h"
 #include "support/log.h"
@@ -31,6 +33,7 @@ typedef struct transaction {
     uint64_t retired; /* the last version of a stored map that the transaction has ended */
     uint64_t ceiling; /* of the versions that other daemons' maps of this name may have */
     bool needs_snapshot;
+    name_claim claim; /* if it has made one */
 } transaction;
 
 static task *after(const task *t) {
@@ -40,6 +43,18 @@ static task *after(const task *t) {
 static bool fail_unavailable(const transaction *tx, problem *p) {
     *p = tx->unavailable;
     return false;
+}
+
+/* Most names that are not known to be stored are not, and one quick look shows that. Returns
+ * whether it takes a session after all. */
+static bool turns_out_stored(transaction *tx) {
+    storage *database = tx->store->database;
+    storage_head head = {0};
+    tx->storage_failed = !database->peek(database, tx->slot->name, &head, &tx->unavailable);
+    tx->ceiling = head.ceiling;
+    if (!head.exists && head.version > tx->state.last_version)
+        tx->state.last_version = head.version;
+    return head.exists;
 }
 
 static void open_session(transaction *tx) {
@@ -52,10 +67,14 @@ static void open_session(transaction *tx) {
         refreshes |= t->write == NULL;
         wanted |= t->pinned || (t->write && t->write->kind == WRITE_EDIT);
     }
-    /* Another daemon may have stored a name that is unknown here. */
-    bool uncertain = tx->state.doubtful || (store_is_shared(s) && !now->version);
-    if (!s->database || !(now->durable || stores || refreshes || uncertain))
+    if (!s->database)
         return;
+    if (!now->durable && !stores && !tx->state.doubtful) {
+        /* Another daemon may have stored a name that is unknown here. */
+        bool uncertain = store_is_shared(s) && (refreshes || !now->version);
+        if (!uncertain || !turns_out_stored(tx))
+            return;
+    }
 
     bool in_sync = !store_is_shared(s) && now->map && !tx->state.doubtful;
     storage_head head = {0};
@@ -261,6 +280,37 @@ static void undo(transaction *tx, const map_state *before, const problem *cause)
     tx->state.doubtful = cause->code != PROBLEM_OUT_OF_MEMORY;
 }
 
+/* A stored map that replaces a stored one needs no claim: the first has made it. */
+static void claim_new_map(transaction *tx, const map_version *before) {
+    const map_version *now = &tx->state.current;
+    if (!store_is_shared(tx->store) || !now->version || (now->durable && before->durable))
+        return;
+    double settled_at = 0;
+    for (task *t = tx->tasks; t; t = after(t)) {
+        if (!t->made_version || t->write->kind == WRITE_EDIT)
+            continue;
+        if (!tx->claim.stamp)
+            tx->claim = claims_make(tx->store, tx->slot, now->durable, &settled_at);
+        t->write->settled_at = settled_at;
+    }
+}
+
+/* Starts from the slot's state, less any map that another daemon's has superseded. */
+static void take_state(transaction *tx) {
+    store *s = tx->store;
+    map_version superseded = {0};
+    TAILQ_INIT(&tx->replaced);
+    pthread_mutex_lock(&s->mutex);
+    if (slot_is_superseded(tx->slot)) {
+        map_state none = {.last_version = tx->slot->state.last_version};
+        superseded = catalog_publish(s, tx->slot, &none, &tx->replaced);
+    }
+    tx->state = tx->slot->state;
+    pthread_mutex_unlock(&s->mutex);
+    tx->state.current = map_version_copy(&tx->state.current);
+    map_version_release(&superseded);
+}
+
 /* Publishes the new state, and keeps each version that a write replaced. */
 static void publish(transaction *tx, const map_version *before) {
     store *s = tx->store;
@@ -272,6 +322,8 @@ static void publish(transaction *tx, const map_version *before) {
         }
     }
     pthread_mutex_lock(&s->mutex);
+    if (tx->claim.stamp)
+        tx->slot->claim = tx->claim;
     map_version old = catalog_publish(s, tx->slot, &tx->state, &tx->replaced);
     pthread_mutex_unlock(&s->mutex);
     map_version_release(&old);
@@ -280,9 +332,7 @@ static void publish(transaction *tx, const map_version *before) {
 static void run_transaction(void *context, combined_task *tasks) {
     transaction *tx = context;
     tx->tasks = (task *)tasks;
-    TAILQ_INIT(&tx->replaced);
-    tx->state = tx->slot->state;
-    tx->state.current = map_version_copy(&tx->state.current);
+    take_state(tx);
     open_session(tx);
     map_state before = tx->state;
     before.current = map_version_copy(&before.current);
@@ -307,6 +357,7 @@ static void run_transaction(void *context, combined_task *tasks) {
         undo(tx, &before, &cause);
     if (tx->in_session)
         tx->store->database->end(tx->store->database, &tx->session);
+    claim_new_map(tx, &before.current);
     publish(tx, &before.current);
     map_version_release(&before.current);
 }
@@ -329,7 +380,11 @@ bool store_write(store *s, const char *name, map_write *write, problem *p) {
     write->result = (map_version){0};
     write->outcome = WRITE_CHANGED;
     write->settled_at = 0;
-    return run_task(s, name, &(task){.write = write, .problem = p});
+    bool written = run_task(s, name, &(task){.write = write, .problem = p});
+    while (write->settled_at > 0 && !write->caller_settles && clock_seconds() < write->settled_at &&
+           maintenance_rest(s, write->settled_at - clock_seconds()))
+        continue;
+    return written;
 }
 
 bool transaction_refresh(store *s, const char *name, map_version *pinned, problem *p) {

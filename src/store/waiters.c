@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "store/claims.h"
 #include "support/clock.h"
 
 #define PATIENCE_SECONDS 1.0
@@ -33,9 +34,11 @@ static void queue_by_deadline(store *s, store_waiter *waiter) {
     waiter->parked = true;
 }
 
-static bool must_wait(const slot *entry, uint64_t version) {
+static bool must_wait(const store *s, const slot *entry, uint64_t version, double now) {
     uint64_t current = entry->state.current.version;
-    return current && current < version;
+    if (!current || slot_is_superseded(entry))
+        return false;
+    return current < version || slot_is_in_doubt(s, entry, now);
 }
 
 bool store_park(store *s, const char *name, wanted_version wanted, store_waiter *waiter) {
@@ -47,7 +50,7 @@ bool store_park(store *s, const char *name, wanted_version wanted, store_waiter 
     waiter->version = wanted_version_to_reach(wanted);
     pthread_mutex_lock(&s->mutex);
     slot *entry = catalog_find(s, name);
-    if (entry && must_wait(entry, waiter->version)) {
+    if (entry && must_wait(s, entry, waiter->version, now)) {
         waiter->slot = entry;
         TAILQ_INSERT_TAIL(&entry->waiters, waiter, in_slot);
         queue_by_deadline(s, waiter);
@@ -77,7 +80,16 @@ bool store_unpark(store *s, store_waiter *waiter) {
 void waiters_wake_ready(store *s, slot *entry) {
     for (store_waiter *waiter = TAILQ_FIRST(&entry->waiters), *next; waiter; waiter = next) {
         next = TAILQ_NEXT(waiter, in_slot);
-        if (!must_wait(entry, waiter->version))
+        if (!must_wait(s, entry, waiter->version, clock_seconds()))
+            wake(s, waiter);
+    }
+}
+
+void waiters_wake_all_ready(store *s) {
+    double now = clock_seconds();
+    for (store_waiter *waiter = TAILQ_FIRST(&s->waiters), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, by_deadline);
+        if (waiter->slot && !must_wait(s, waiter->slot, waiter->version, now))
             wake(s, waiter);
     }
 }

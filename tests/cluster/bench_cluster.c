@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "bench/load.h"
+#include "cluster/relay.h"
 #include "store/backend.h"
 
 enum {
@@ -55,6 +56,36 @@ static void time_queries(client *with_database, const grid *g) {
     daemon_stop(&plain);
 }
 
+/* As with a slow disk or a distant replica. Commits that wait together share the delay. */
+static void time_slow_commits(void) {
+    const char *url =
+        text_of("%s%%20-ccommit_delay%%3D20000%%20-ccommit_siblings%%3D0", backend_place());
+    process node = daemon_start(ARGUMENTS("--database", url));
+    double one = load_edit_rate(&node, 1, "m", 1, 1, 2),
+           eight = load_edit_rate(&node, 1, "m", 8, 8, 2);
+    bench_at_least(
+        text_of("with 20 ms a commit, 8 writers on 8 maps (%.0f edits a second) to 1 (%.0f)", eight,
+                one),
+        eight / one, 5);
+    daemon_stop(&node);
+}
+
+static void time_clones_in_a_hang(void) {
+    process node = daemon_start(ARGUMENTS("--database", relay_start(backend_place())));
+    client c = client_to(node.address);
+    client_must(&c, "GET", "/v1/maps/template", NULL);
+    relay_hangs = true;
+    double first = median_micros(&c, "PUT", "/v1/maps/first%d?clone_of=template", 1);
+    double later =
+        median_micros(&c, "PUT", "/v1/maps/later%d?clone_of=template", first < 1e6 ? 20 : 1);
+    relay_hangs = false;
+    bench_at_most(
+        text_of("ms to clone while the database hangs: later %.2f, the first", later / 1e3),
+        first / 1e3, 1000);
+    client_close(&c);
+    daemon_stop(&node);
+}
+
 int main(void) {
     printf("Three daemons and PostgreSQL on one machine, maps of 512 x 512\n");
     process nodes[NODES];
@@ -82,6 +113,8 @@ int main(void) {
         client_close(&clients[i]);
         daemon_stop(&nodes[i]);
     }
+    time_slow_commits();
+    time_clones_in_a_hang();
     grid_free(&g);
     return 0;
 }

@@ -12,14 +12,17 @@
 #include "support/scratch.h"
 
 _Atomic relay_fault next_fault;
+atomic_bool relay_hangs;
 static int listener, server_port;
 
 static bool pass_on(int from, int to, bool from_daemon) {
+    while (relay_hangs)
+        poll(NULL, 0, 5);
     char bytes[65536];
     ssize_t count = read(from, bytes, sizeof bytes);
     if (count <= 0)
         return false;
-    relay_fault fault = from_daemon && memmem(bytes, (size_t)count, "COMMIT", sizeof "COMMIT")
+    relay_fault fault = from_daemon && memmem(bytes, (size_t)count, "COMMIT;", strlen("COMMIT;"))
                             ? atomic_exchange(&next_fault, RELAY_FAITHFUL)
                             : RELAY_FAITHFUL;
     return fault != RELAY_LOSE_COMMIT && send(to, bytes, (size_t)count, MSG_NOSIGNAL) == count &&

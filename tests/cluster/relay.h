@@ -1,4 +1,5 @@
-/* Stands between a daemon and the test's PostgreSQL, and can cut one connection at its COMMIT. */
+/* Stands between a daemon and the test's PostgreSQL, and can cut one connection at its COMMIT or
+ * stop them all. */
 #ifndef TESTS_RELAY_H
 #define TESTS_RELAY_H
 
@@ -12,6 +13,9 @@ typedef enum relay_fault {
 
 /* Returns to RELAY_FAITHFUL once it has struck. */
 extern _Atomic relay_fault next_fault;
+
+/* While set, nothing passes and nothing closes, as with a server that hangs. */
+extern atomic_bool relay_hangs;
 
 /* Starts the relay, which lasts as long as the process, and returns `url` changed to go through it.
  */

@@ -2,7 +2,8 @@
 
 CLUSTER_NEEDS := deb/postgresql:postgresql bin/haproxy:haproxy
 CLUSTER := $(BUILD)/tests/cluster
-CLUSTER_TESTS := $(call chosen,$(addprefix $(BUILD)/tests/store/,test_store test_versions test_released_data) $(CLUSTER)/test_cluster)
+CLUSTER_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/cluster/test_*.c))
+CLUSTER_TESTS := $(call chosen,$(patsubst %.c,$(BUILD)/%,$(wildcard tests/store/test_*.c)) $(CLUSTER_PROGRAMS))
 WITH_POSTGRES = $(TEST_ENV) bash tests/cluster/postgres.sh with
 
 .PHONY: test-cluster bench-cluster cluster-packages
@@ -17,7 +18,7 @@ bench-cluster: cluster-packages
 	@$(MAKE) $(PARALLEL) $(BUILD)/gridsweepd $(CLUSTER)/bench_cluster
 	@$(WITH_POSTGRES) bash tests/bench/run.sh $(CLUSTER)/bench_cluster
 
-$(CLUSTER)/test_cluster: $(CLUSTER)/test_cluster.o $(CLUSTER)/relay.o $(TEST_ARCHIVES)
-$(CLUSTER)/bench_cluster: $(call objects,tests/cluster/bench_cluster.c tests/bench/bench.c tests/bench/load.c) $(TEST_ARCHIVES)
-$(CLUSTER)/test_cluster $(CLUSTER)/bench_cluster:
+$(CLUSTER_PROGRAMS): %: %.o $(CLUSTER)/nodes.o $(CLUSTER)/relay.o $(TEST_ARCHIVES)
+$(CLUSTER)/bench_cluster: $(call objects,tests/cluster/bench_cluster.c tests/cluster/relay.c tests/bench/bench.c tests/bench/load.c) $(TEST_ARCHIVES)
+$(CLUSTER_PROGRAMS) $(CLUSTER)/bench_cluster:
 	@$(LINK) $^ $(TEST_LIBS) -o $@

@@ -1,80 +1,13 @@
 /* Three daemons on one PostgreSQL, and HAProxy before them. */
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cluster/nodes.h"
 #include "cluster/relay.h"
-#include "e2e/expect.h"
-#include "e2e/free_port.h"
-#include "store/backend.h"
 
-enum {
-    NODES = 3,
-    WRITERS = 6
-};
-
-#define MAP "/v1/maps/m"
-#define PLACE(id) "{'edits':[{'op':'place','id':'" id "','rect':[0,0,1,1]}]}"
-
-/* Polls for up to a minute. */
-#define EVENTUALLY(condition)                                                                      \
-    for (int tries = 0; !(condition); poll(NULL, 0, 10))                                           \
-    REQUIRE(++tries < 6000, "never came true: %s", #condition)
-
-static process nodes[NODES];
-static client clients[NODES];
-static client *const a = &clients[0], *const b = &clients[1], *const c = &clients[2];
-
-static void start_node(int i, const char *url, const char *memory) {
-    nodes[i] = daemon_start(ARGUMENTS("--database", url, "--max-memory", memory));
-    clients[i] = client_to(nodes[i].address);
-}
-
-static void stop_node(int i) {
-    client_close(&clients[i]);
-    if (nodes[i].pid)
-        daemon_stop(&nodes[i]);
-}
-
-static void start_nodes(void) {
-    for (int i = 0; i < NODES; i++)
-        start_node(i, backend_place(), "256M");
-}
-
-static void expect_no_password(const char *text) {
-    char password[64];
-    ck_assert_int_eq(sscanf(getenv("TEST_DATABASE"), "postgresql://%*[^:]:%63[^@]", password), 1);
-    ck_assert_msg(!strstr(text, password), "the password is in: %s", text);
-}
-
-static void stop_nodes(void) {
-    for (int i = 0; i < NODES; i++) {
-        stop_node(i);
-        expect_no_password(process_log(&nodes[i]));
-    }
-}
-
-static void postgres(const char *action) {
-    process script = process_start(ARGUMENTS("bash", "tests/cluster/postgres.sh", action));
-    ck_assert_msg(process_wait(&script) == 0, "%s", process_log(&script));
-}
-
-static bool is_at(client *node, double version) {
-    return client_get(node, MAP) == 200 && client_number(node, "version") == version;
-}
-
-static double metric(client *node, const char *name_part) {
-    client_must(node, "GET", "/metrics", NULL);
-    for (const char *line = node->body; line; line = strchr(line + 1, '\n')) {
-        char name[128];
-        double value;
-        if (sscanf(line, " %127s %lf", name, &value) == 2 && strstr(name, name_part))
-            return value;
-    }
-    give_up("no metric has '%s' in its name", name_part);
-}
+#define WRITERS 6
 
 START_TEST(changes_hold_on_every_node) {
     EXPECT_CALL(a, "PUT", MAP, "....", 201, "{'durable':true}");
@@ -135,8 +68,7 @@ START_TEST(nodes_follow_a_restored_database) {
                         "@records SET version = %1$.0f",
                         version));
     rename_stored("other", "m");
-    backend_sql("SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE "
-                "application_name = 'gridsweepd'");
+    drop_connections();
     EVENTUALLY(is_at(b, version) && client_number(b, "width") == 4 &&
                client_get(b, "/v1/maps/other") == 404);
 }
@@ -252,7 +184,7 @@ START_TEST(a_node_catches_up_past_a_compacted_log) {
     for (int i = 0; i < 5; i++)
         client_must(a, "PATCH", MAP, buffer_text(&edits));
     buffer_free(&edits);
-    ck_assert(backend_sql("SELECT min(version) FROM @records") > client_number(b, "version") + 1);
+    EVENTUALLY(backend_sql("SELECT min(version) FROM @records") > client_number(b, "version") + 1);
     kill(nodes[1].pid, SIGCONT);
     EVENTUALLY(is_at(b, client_number(a, "version")));
     ck_assert_str_eq(client_string(b, "checksum"), client_string(a, "checksum"));
@@ -292,7 +224,7 @@ END_TEST
 
 START_TEST(nodes_that_start_together_share_one_schema) {
     stop_nodes();
-    backend_sql("DROP TABLE @meta, @maps, @records");
+    backend_sql("DROP TABLE @meta, @maps, @records, @claims");
     for (int i = 0; i < NODES; i++)
         nodes[i] = daemon_spawn(ARGUMENTS("--listen", "127.0.0.1:0", "--database", backend_place(),
                                           "--maps", "config/maps"));
@@ -347,12 +279,8 @@ START_TEST(haproxy_keeps_a_match_on_its_node) {
     enum {
         MATCHES = 30
     };
-    const char *address = text_of("127.0.0.1:%d", free_port());
-    process proxy = process_start(ARGUMENTS(
-        text_of("PATH=%s:/usr/sbin", getenv("PATH")), text_of("PROXY_LISTEN=%s", address),
-        text_of("NODE_A=%s", nodes[0].address), text_of("NODE_B=%s", nodes[1].address),
-        text_of("NODE_C=%s", nodes[2].address), "haproxy", "-db", "-f", "config/haproxy.cfg"));
-    client game = client_to(address);
+    process proxy = start_proxy();
+    client game = client_to(proxy.address);
     EVENTUALLY(client_call(&game, "PUT", MAP, "....") == 201);
     bool on_first[MATCHES];
     int lost = 0;

@@ -18,6 +18,7 @@ const char *backend_flag(void) {
 
 static long postgres_sql(const char *url, const char *sql) {
     PGconn *link = PQconnectdb(url);
+    PQclear(PQexec(link, "SET client_min_messages = error"));
     PGresult *rows = PQexec(link, sql);
     if (PQresultStatus(rows) != PGRES_COMMAND_OK && PQresultStatus(rows) != PGRES_TUPLES_OK)
         give_up("%s: %s", sql, PQerrorMessage(link));

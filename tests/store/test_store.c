@@ -64,7 +64,10 @@ START_TEST(the_log_is_compacted) {
             (gs_edit){.op = GS_EDIT_PLACE, .rect = {0, 0, 1, 1}, .id = text_of("b%d", round)};
         ck_assert(edit_map("m", edits, 500, &trouble));
     }
-    ck_assert_int_lt(backend_sql("SELECT count(*) FROM @records"), 35);
+    ck_assert_int_lt(
+        backend_sql(
+            "SELECT count(*) FROM @records WHERE version >= (SELECT snapshot_version FROM @maps)"),
+        35);
     map_version before = state_of("m");
     restart_store();
     ck_assert(state_of("m").checksum == before.checksum && state_of("m").version == before.version);

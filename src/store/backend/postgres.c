@@ -1,62 +1,24 @@
 /* Storage that many daemons share. A writer takes an advisory lock on the map's name, so the
- * server's fair lock queue puts all writes in one order and none has to retry. A commit notifies
- * the other daemons; a notification is only a hint, and they read what it tells of from the tables.
- */
+ * server's fair lock queue puts all writes in one order and none has to retry. A notification after
+ * the commit wakes the other daemons, which read the change from the tables. */
+#include "store/backend/postgres.h"
+
 #include <poll.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/random.h>
 
-#include "store/backend/postgres_pool.h"
-#include "store/backend/storage.h"
 #include "support/clock.h"
 
-#define SCHEMA_VERSION 1
-#define LOCK_CLASS "1735620464" /* "gswp" */
-#define PING_SECONDS 1.0
 #define VERIFY_SECONDS 2.0 /* spent finding out whether a commit with no reply took place */
 
 #define BEGIN_WRITING "BEGIN ISOLATION LEVEL READ COMMITTED"
 #define BEGIN_READING "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-#define HEAD_COLUMNS "present, version, checksum, snapshot_version, file_checksum"
-
-static const char schema[] =
-    "CREATE TABLE gridsweep_meta (schema_version bigint NOT NULL, ceiling bigint NOT NULL);"
-    "INSERT INTO gridsweep_meta VALUES (1, 0);"
-    "CREATE TABLE gridsweep_maps (name text PRIMARY KEY, present bigint NOT NULL,"
-    "  version bigint NOT NULL, checksum bigint NOT NULL, snapshot_version bigint NOT NULL,"
-    "  file_checksum bigint NOT NULL, write_id bigint NOT NULL);"
-    "CREATE TABLE gridsweep_records (name text NOT NULL, version bigint NOT NULL,"
-    "  write_id bigint NOT NULL, bytes bytea NOT NULL, PRIMARY KEY (name, version));"
-    "ALTER TABLE gridsweep_records ALTER bytes SET STORAGE EXTERNAL"; /* already compressed */
 
 static const char write_head[] =
-    "WITH head AS (INSERT INTO gridsweep_maps VALUES ($1, $2, $3, $4, $5, $6, $7)"
-    "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", write_id) = ($2, $3, $4, $5, $6, $7)"
-    "  RETURNING *)"
-    "SELECT pg_notify('gridsweep', concat_ws(' ', $8::bigint, " HEAD_COLUMNS ", name)) FROM head";
+    "INSERT INTO gridsweep_maps VALUES ($1, $2, $3, $4, $5, $6, $7)"
+    "  ON CONFLICT (name) DO UPDATE SET (" HEAD_COLUMNS ", write_id) = ($2, $3, $4, $5, $6, $7)";
 
-typedef struct postgres_storage {
-    storage interface;
-    char *url;
-    link_pool pool;
-    uint64_t node; /* random: tells this daemon's notifications from others' */
-    _Atomic uint64_t last_write_id;
-    atomic_bool down;   /* as the watcher last saw it; sessions then fail at once */
-    atomic_bool unsure; /* a commit of this daemon's may have taken place unseen */
-    PGconn *listener;
-    double ping_due;
-} postgres_storage;
-
-static sql_arguments with_name(const char *name) {
-    sql_arguments arguments = {0};
-    sql_add_text(&arguments, name);
-    return arguments;
-}
-
-static storage_head head_of(const PGresult *rows, int row) {
+storage_head postgres_head(const PGresult *rows, int row) {
     return (storage_head){sql_number(rows, row, 0) != 0, sql_number(rows, row, 1),
                           sql_number(rows, row, 2),      sql_number(rows, row, 3),
                           sql_number(rows, row, 4),      0};
@@ -75,7 +37,7 @@ static bool list(storage *self, bool deleted_too, storage_head_visitor *visit, v
              : NULL;
     pool_end(&s->pool, link);
     for (int row = 0; row < PQntuples(rows); row++) {
-        storage_head head = head_of(rows, row);
+        storage_head head = postgres_head(rows, row);
         visit(context, PQgetvalue(rows, row, 5), &head);
     }
     PQclear(rows);
@@ -88,7 +50,7 @@ static void end(storage *self, storage_session *session) {
 }
 
 static bool open_session(postgres_storage *s, storage_session *session, bool writing, problem *p) {
-    sql_arguments arguments = with_name(session->name);
+    sql_arguments arguments = sql_with_text(session->name);
     session->connection = pool_begin(&s->pool, writing ? BEGIN_WRITING : BEGIN_READING, p);
     return session->connection &&
            (!writing || link_execute(session->connection,
@@ -96,32 +58,39 @@ static bool open_session(postgres_storage *s, storage_session *session, bool wri
                                      &arguments, p));
 }
 
-static bool begin(storage *self, storage_session *session, bool writing, storage_head *head,
-                  problem *p) {
-    postgres_storage *s = (postgres_storage *)self;
-    if (s->down)
-        return problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "the database is unavailable");
-    sql_arguments arguments = with_name(session->name);
-    PGresult *rows = NULL;
-    if (open_session(s, session, writing, p))
-        rows = link_query(session->connection,
-                          "SELECT " HEAD_COLUMNS
-                          ", ceiling FROM gridsweep_meta LEFT JOIN gridsweep_maps ON name = $1",
-                          &arguments, p);
-    if (!rows) {
-        end(self, session);
+/* From the result of READ_HEAD, which may be NULL. */
+static bool take_head(PGresult *rows, storage_head *head) {
+    if (!rows)
         return false;
-    }
-    *head = head_of(rows, 0);
+    *head = postgres_head(rows, 0);
     head->ceiling = sql_number(rows, 0, 5);
     PQclear(rows);
     return true;
 }
 
+static bool begin(storage *self, storage_session *session, bool writing, storage_head *head,
+                  problem *p) {
+    postgres_storage *s = (postgres_storage *)self;
+    if (s->down)
+        return problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "the database is unavailable");
+    sql_arguments arguments = sql_with_text(session->name);
+    if (open_session(s, session, writing, p) &&
+        take_head(link_query_prepared(session->connection, "read_head", &arguments, NULL, p), head))
+        return true;
+    end(self, session);
+    return false;
+}
+
+static bool peek(storage *self, const char *name, storage_head *head, problem *p) {
+    sql_arguments arguments = sql_with_text(name);
+    link_pool *pool = &((postgres_storage *)self)->pool;
+    return take_head(pool_query_unless(pool, &self->silent, "read_head", &arguments, p), head);
+}
+
 static bool read_records(storage *self, storage_session *session, uint64_t after,
                          storage_record_visitor *visit, void *context, problem *p) {
     (void)self;
-    sql_arguments arguments = with_name(session->name);
+    sql_arguments arguments = sql_with_text(session->name);
     sql_add_number(&arguments, after);
     PGresult *rows = link_query(
         session->connection,
@@ -137,16 +106,18 @@ static bool read_records(storage *self, storage_session *session, uint64_t after
     return accepted;
 }
 
-static bool write_change(const postgres_storage *s, const storage_session *session,
-                         const storage_change *change, uint64_t write_id, problem *p) {
+static bool write_change(const storage_session *session, const storage_change *change,
+                         uint64_t write_id, problem *p) {
     PGconn *link = session->connection;
-    sql_arguments arguments = with_name(session->name);
+    sql_arguments arguments = sql_with_text(session->name);
+    sql_add_number(&arguments, change->record_count ? change->records[0].version : 0);
     if (!storage_change_appends(change) &&
-        !link_execute(link, "DELETE FROM gridsweep_records WHERE name = $1", &arguments, p))
+        !link_execute(link, "DELETE FROM gridsweep_records WHERE name = $1 AND version >= $2",
+                      &arguments, p))
         return false;
     for (size_t i = 0; i < change->record_count; i++) {
         const storage_record *record = &change->records[i];
-        arguments = with_name(session->name);
+        arguments = sql_with_text(session->name);
         sql_add_number(&arguments, record->version);
         sql_add_number(&arguments, write_id);
         sql_add_bytes(&arguments, record->bytes, record->length);
@@ -155,10 +126,9 @@ static bool write_change(const postgres_storage *s, const storage_session *sessi
             return false;
     }
     const storage_head *head = &change->head;
-    const uint64_t numbers[] = {
-        head->exists,        head->version, head->checksum, head->snapshot_version,
-        head->file_checksum, write_id,      s->node};
-    arguments = with_name(session->name);
+    const uint64_t numbers[] = {head->exists,           head->version,       head->checksum,
+                                head->snapshot_version, head->file_checksum, write_id};
+    arguments = sql_with_text(session->name);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         sql_add_number(&arguments, numbers[i]);
     return link_execute(link, write_head, &arguments, p);
@@ -166,7 +136,7 @@ static bool write_change(const postgres_storage *s, const storage_session *sessi
 
 /* Looks for the write under the name's lock, which its transaction holds until it has ended. */
 static bool was_committed(postgres_storage *s, storage_session *session, uint64_t write_id) {
-    sql_arguments arguments = with_name(session->name);
+    sql_arguments arguments = sql_with_text(session->name);
     sql_add_number(&arguments, write_id);
     PGresult *rows = NULL;
     problem ignored;
@@ -186,23 +156,65 @@ static bool was_committed(postgres_storage *s, storage_session *session, uint64_
     return found;
 }
 
+/* A transaction that notifies holds a lock of the whole server until it is on disk, so the
+ * notification gets one of its own, which waits for no disk. The two travel in one message, so that
+ * a daemon cannot die between them, and the name stays locked across both, so that notifications
+ * come in the order of the writes. On failure the link may still hold that lock. */
+static bool commit_and_notify(const postgres_storage *s, const storage_session *session,
+                              const storage_head *head, problem *p) {
+    /* A script has no parameters; a valid name has nothing that needs quoting. */
+    if (!gs_name_is_valid(session->name))
+        return problem_set(p, PROBLEM_INVALID_NAME, "%s", gs_status_text(GS_ERROR_NAME));
+    buffer script = {0};
+    buffer_printf(&script,
+                  "SELECT pg_advisory_lock(" LOCK_CLASS ", hashtext('%s')); COMMIT;"
+                  "SELECT pg_advisory_xact_lock(" LOCK_CLASS ", hashtext('%s')),"
+                  "  pg_advisory_unlock_all(), set_config('synchronous_commit', 'off', true);",
+                  session->name, session->name);
+    postgres_write_notification(s, session->name, head, &script);
+    bool done = buffer_text(&script) ? link_execute_script(session->connection, script.data, p)
+                                     : problem_out_of_memory(p);
+    buffer_free(&script);
+    return done;
+}
+
+/* Finds out whether the commit took place. If so, its notification may not have. */
+static bool recover_commit(postgres_storage *s, storage_session *session, uint64_t write_id,
+                           problem *p) {
+    bool was_refused = link_is_alive(session->connection);
+    pool_discard(&s->pool, session->connection);
+    session->connection = NULL;
+    if (was_committed(s, session, write_id)) {
+        sql_arguments arguments = sql_with_text(session->name);
+        storage_head latest;
+        problem ignored;
+        if (take_head(link_query(session->connection, READ_HEAD, &arguments, &ignored), &latest))
+            commit_and_notify(s, session, &latest, &ignored);
+        pool_discard(&s->pool, session->connection);
+        session->connection = NULL;
+        return true;
+    }
+    s->unsure = true;
+    if (was_refused)
+        return false;
+    return problem_set(p, PROBLEM_STORAGE_UNAVAILABLE,
+                       "the database went away during the commit, so the write may or may not have "
+                       "been stored; it is safe to send again");
+}
+
 /* A change is never sent twice, so it cannot be applied twice. */
 static bool commit(storage *self, storage_session *session, const storage_change *change,
                    problem *p) {
     postgres_storage *s = (postgres_storage *)self;
     uint64_t write_id = ++s->last_write_id;
-    if (!write_change(s, session, change, write_id, p))
+    if (!write_change(session, change, write_id, p))
         return false;
-    if (link_execute_script(session->connection, "COMMIT", p))
-        return true;
-    if (link_is_alive(session->connection))
+    if (!commit_and_notify(s, session, &change->head, p) &&
+        !recover_commit(s, session, write_id, p))
         return false;
-    if (was_committed(s, session, write_id))
-        return true;
-    s->unsure = true;
-    return problem_set(p, PROBLEM_STORAGE_UNAVAILABLE,
-                       "the database went away during the commit, so the write may or may not have "
-                       "been stored; it is safe to send again");
+    if (change->head.exists && !storage_change_appends(change))
+        postgres_prune_later(s, session->name, change->head.snapshot_version);
+    return true;
 }
 
 static bool raise_ceiling(storage *self, uint64_t *ceiling, problem *p) {
@@ -224,73 +236,16 @@ static bool raise_ceiling(storage *self, uint64_t *ceiling, problem *p) {
     return raised;
 }
 
-static void visit_notification(const postgres_storage *s, char *payload,
-                               storage_head_visitor *visit, void *context) {
-    uint64_t numbers[6];
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        numbers[i] = (uint64_t)strtoll(payload, &payload, 10);
-    storage_head head = {numbers[1] != 0, numbers[2], numbers[3], numbers[4], numbers[5], 0};
-    if (numbers[0] != s->node && *payload == ' ')
-        visit(context, payload + 1, &head);
-}
-
-static bool listen_for(postgres_storage *s, double seconds, bool *missed, problem *p) {
-    if (!s->listener) {
-        *missed = true;
-        s->listener = link_open(s->url, p);
-        return s->listener && link_execute_script(s->listener, "LISTEN gridsweep", p);
-    }
-    if (clock_seconds() < s->ping_due)
-        return link_receive(s->listener, seconds, p);
-    /* A server that is cut off or frozen closes nothing, so ask it. */
-    s->ping_due = clock_seconds() + PING_SECONDS;
-    return link_execute_script(s->listener, "SELECT", p);
-}
-
-static bool watch(storage *self, double seconds, storage_head_visitor *visit, void *context,
-                  bool *missed, problem *p) {
-    postgres_storage *s = (postgres_storage *)self;
-    *missed = atomic_exchange(&s->unsure, false);
-    s->down = !listen_for(s, seconds, missed, p);
-    if (s->down) {
-        PQfinish(s->listener);
-        s->listener = NULL;
-        return false;
-    }
-    for (PGnotify *note; (note = PQnotifies(s->listener)) != NULL; PQfreemem(note))
-        visit_notification(s, note->extra, visit, context);
-    return true;
-}
-
 static void close_storage(storage *self) {
     postgres_storage *s = (postgres_storage *)self;
-    PQfinish(s->listener);
+    PQfinish(s->changes_link);
+    PQfinish(s->claims_link);
+    buffer_free(&s->preparation);
+    buffer_free(&s->prunings);
+    pthread_mutex_destroy(&s->prunings_mutex);
     pool_destroy(&s->pool);
     free(s->url);
     free(s);
-}
-
-static bool query_number(PGconn *link, const char *sql, uint64_t *number, problem *p) {
-    PGresult *rows = link_query(link, sql, NULL, p);
-    *number = PQntuples(rows) ? sql_number(rows, 0, 0) : 0;
-    PQclear(rows);
-    return rows != NULL;
-}
-
-/* The lock lets daemons that start together create the tables once. */
-static bool prepare_schema(PGconn *link, problem *p) {
-    uint64_t tables, version;
-    if (!link_execute_script(link, "SELECT pg_advisory_xact_lock(" LOCK_CLASS ")", p) ||
-        !query_number(link,
-                      "SELECT count(*) FROM pg_tables WHERE tablename = 'gridsweep_meta' AND "
-                      "schemaname = ANY (current_schemas(false))",
-                      &tables, p) ||
-        (!tables && !link_execute_script(link, schema, p)) ||
-        !query_number(link, "SELECT schema_version FROM gridsweep_meta", &version, p))
-        return false;
-    if (version > SCHEMA_VERSION)
-        return storage_refuse_schema(p, version, SCHEMA_VERSION);
-    return link_execute_script(link, "COMMIT", p);
 }
 
 storage *storage_open_postgres(const char *url, problem *p) {
@@ -306,22 +261,25 @@ storage *storage_open_postgres(const char *url, problem *p) {
         return NULL;
     }
     *s = (postgres_storage){.interface = {.shared = true,
+                                          .claims = &postgres_claims,
                                           .list = list,
                                           .begin = begin,
+                                          .peek = peek,
                                           .read = read_records,
                                           .commit = commit,
                                           .end = end,
                                           .raise_ceiling = raise_ceiling,
-                                          .watch = watch,
+                                          .watch = postgres_watch,
                                           .close = close_storage},
                             .url = url_copy,
                             .node = node,
                             .last_write_id = node};
-    pool_init(&s->pool, s->url);
-    PGconn *link = pool_begin(&s->pool, BEGIN_WRITING, p);
-    bool ready = link && prepare_schema(link, p);
-    pool_end(&s->pool, link);
-    if (ready)
+    /* Planning these would take longer than running them, and each clone needs both. */
+    buffer_printf(&s->preparation, "PREPARE read_head AS " READ_HEAD "; PREPARE make_claims AS %s",
+                  postgres_make_claims);
+    pool_init(&s->pool, s->url, buffer_text(&s->preparation));
+    pthread_mutex_init(&s->prunings_mutex, NULL);
+    if ((s->pool.preparation || problem_out_of_memory(p)) && postgres_prepare_schema(s, p))
         return &s->interface;
     close_storage(&s->interface);
     return NULL;

@@ -4,8 +4,8 @@
 
 #define WAIT_SECONDS 5.0
 
-void pool_init(link_pool *pool, const char *url) {
-    *pool = (link_pool){.url = url};
+void pool_init(link_pool *pool, const char *url, const char *preparation) {
+    *pool = (link_pool){.url = url, .preparation = preparation};
     pthread_mutex_init(&pool->mutex, NULL);
     clock_condition_init(&pool->returned);
 }
@@ -24,17 +24,20 @@ void pool_destroy(link_pool *pool) {
 }
 
 /* Takes a place in the pool, and an idle link if there is one. */
-static bool take(link_pool *pool, PGconn **link) {
-    double deadline = clock_seconds() + WAIT_SECONDS;
+static bool take(link_pool *pool, const atomic_bool *give_up, PGconn **link, problem *p) {
+    double now = clock_seconds(), deadline = now + WAIT_SECONDS;
     pthread_mutex_lock(&pool->mutex);
-    while (pool->taken_count == POOL_SIZE &&
-           clock_wait_until(&pool->returned, &pool->mutex, deadline))
-        continue;
+    while (pool->taken_count == POOL_SIZE && now < deadline && !(give_up && *give_up)) {
+        clock_wait_until(&pool->returned, &pool->mutex,
+                         give_up ? now + GIVE_UP_POLL_SECONDS : deadline);
+        now = clock_seconds();
+    }
     bool taken = pool->taken_count < POOL_SIZE;
     pool->taken_count += taken;
     *link = taken && pool->idle_count ? pool->idle[--pool->idle_count] : NULL;
     pthread_mutex_unlock(&pool->mutex);
-    return taken;
+    return taken ||
+           problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "every database connection is busy");
 }
 
 static void give_back(link_pool *pool, PGconn *link) {
@@ -48,22 +51,48 @@ static void give_back(link_pool *pool, PGconn *link) {
 
 PGconn *pool_begin(link_pool *pool, const char *begin_sql, problem *p) {
     PGconn *link;
-    if (!take(pool, &link)) {
-        problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "every database connection is busy");
+    if (!take(pool, NULL, &link, p))
         return NULL;
-    }
     if (link && link_execute_script(link, begin_sql, p))
         return link;
     /* One idle link that died, as in a restart, means that all did. */
     if (link)
         close_idle(pool);
     PQfinish(link);
-    link = link_open(pool->url, p);
+    link = link_open_prepared(pool->url, pool->preparation, NULL, p);
     if (link && link_execute_script(link, begin_sql, p))
         return link;
+    pool_discard(pool, link);
+    return NULL;
+}
+
+PGresult *pool_query_unless(link_pool *pool, const atomic_bool *give_up, const char *statement,
+                            const sql_arguments *arguments, problem *p) {
+    PGconn *link;
+    if (*give_up) {
+        problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "the database is unavailable");
+        return NULL;
+    }
+    if (!take(pool, give_up, &link, p))
+        return NULL;
+    PGresult *rows = link ? link_query_prepared(link, statement, arguments, give_up, p) : NULL;
+    if (!rows && !*give_up) {
+        if (link)
+            close_idle(pool);
+        PQfinish(link);
+        link = link_open_prepared(pool->url, pool->preparation, give_up, p);
+        rows = link ? link_query_prepared(link, statement, arguments, give_up, p) : NULL;
+    }
+    if (rows)
+        give_back(pool, link);
+    else
+        pool_discard(pool, link);
+    return rows;
+}
+
+void pool_discard(link_pool *pool, PGconn *link) {
     PQfinish(link);
     give_back(pool, NULL);
-    return NULL;
 }
 
 void pool_end(link_pool *pool, PGconn *link) {
