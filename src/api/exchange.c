@@ -89,6 +89,7 @@ bool exchange_write(exchange *x, map_write *write) {
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);
     exchange_replace_pin(x, write->result);
     x->has_written |= written;
+    x->response.not_before = write->settled_at;
     return written;
 }
 

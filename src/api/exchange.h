@@ -81,6 +81,7 @@ typedef struct response {
     unsigned status;
     const char *content_type;
     buffer body;
+    double not_before; /* if not 0, the transport holds the reply until clock_seconds is there */
     response_header headers[16];
     size_t header_count;
     char version_text[48], etag[ETAG_SIZE], allow[48];

@@ -141,9 +141,35 @@ static outcome work_on(errand *e) {
     return result;
 }
 
+static void send_reply(job *j) {
+    errand *e = (errand *)j;
+    loop_resume(e->loop, e->link);
+}
+
+/* Counted first, as in park. A server that is closing waits for its workers instead. */
+static void hold_reply(errand *e) {
+    const exchange *x = &e->exchange;
+    site *s = e->loop->site;
+    s->parked++;
+    if (!s->closing) {
+        e->job.run = send_reply;
+        e->waiter.wake = wake;
+        store_park_until(x->service->store, x->response.not_before, &e->waiter);
+        return;
+    }
+    s->parked--;
+    while (clock_seconds() < x->response.not_before)
+        poll(NULL, 0, 10);
+    send_reply(&e->job);
+}
+
 static void run(job *j) {
     errand *e = (errand *)j;
-    if (!send_on(e, work_on(e)))
+    if (send_on(e, work_on(e)))
+        return;
+    if (e->exchange.response.not_before > 0)
+        hold_reply(e);
+    else
         loop_resume(e->loop, e->link);
 }
 

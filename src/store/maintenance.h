@@ -9,7 +9,7 @@
 bool maintenance_start(store *s, problem *p);
 void maintenance_stop(store *s);
 
-/* Sleeps, and returns false if the store is closing. */
+/* For those threads: sleeps, and returns false if the store is closing. */
 bool maintenance_rest(store *s, double seconds);
 
 #endif

@@ -6,7 +6,11 @@
 
 #include "support/buffer.h"
 
-/* Each appends one record; a failure shows in `out`. */
+/* Whether they use anything that the first format cannot hold, and the first release not read. */
+bool record_map_needs_later_format(const gs_map *map);
+bool record_edits_need_later_format(const gs_edit *edits, size_t count);
+
+/* Each appends one record, in the first format that can hold it; a failure shows in `out`. */
 void record_write_map(buffer *out, const gs_map *map);
 void record_write_edits(buffer *out, const gs_edit *edits, size_t count);
 

@@ -107,14 +107,13 @@ typedef struct map_write {
     const gs_edit *edits;
     size_t edit_count;
     gs_meter *meter; /* for the edits, or NULL; it may be used from another writer's thread */
-    bool caller_settles; /* it waits for `settled_at` itself, with store_park_until */
 
     /* Results. The caller releases `result`: the map after the write, or as the write found it. */
     map_version result;
     write_outcome outcome;
     size_t failed_edit; /* with PROBLEM_INVALID_FIELD */
     /* Another daemon may answer from its own map of this name until this time, which is 0 if none
-     * does. The write must not be acknowledged before then. */
+     * does. The write must not be acknowledged before then: see store_park_until. */
     double settled_at;
 } map_write;
 

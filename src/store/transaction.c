@@ -2,7 +2,6 @@
 
 #include "store/claims.h"
 #include "store/load.h"
-#include "store/maintenance.h"
 #include "store/record.h"
 #include "support/clock.h"
 #include "support/log.h"
@@ -52,7 +51,9 @@ static bool turns_out_stored(transaction *tx) {
     storage_head head = {0};
     tx->storage_failed = !database->peek(database, tx->slot->name, &head, &tx->unavailable);
     tx->ceiling = head.ceiling;
-    if (!head.exists && head.version > tx->state.last_version)
+    if (head.exists && !tx->state.current.version)
+        tx->state = load_state_of_head(&head);
+    else if (head.version > tx->state.last_version)
         tx->state.last_version = head.version;
     return head.exists;
 }
@@ -163,6 +164,10 @@ static bool apply_edit(transaction *tx, task *t) {
     if (status != GS_OK)
         return problem_set(t->problem, PROBLEM_INVALID_FIELD, "%s", gs_status_text(status));
 
+    /* Older daemons can load a map that uses nothing new only if its log does not either. */
+    if (now->durable && !record_map_needs_later_format(edited))
+        tx->needs_snapshot |= record_map_needs_later_format(now->map) ||
+                              record_edits_need_later_format(w->edits, w->edit_count);
     gs_map_release(now->map);
     now->map = edited;
     now->checksum = gs_map_checksum(edited);
@@ -380,11 +385,7 @@ bool store_write(store *s, const char *name, map_write *write, problem *p) {
     write->result = (map_version){0};
     write->outcome = WRITE_CHANGED;
     write->settled_at = 0;
-    bool written = run_task(s, name, &(task){.write = write, .problem = p});
-    while (write->settled_at > 0 && !write->caller_settles && clock_seconds() < write->settled_at &&
-           maintenance_rest(s, write->settled_at - clock_seconds()))
-        continue;
-    return written;
+    return run_task(s, name, &(task){.write = write, .problem = p});
 }
 
 bool transaction_refresh(store *s, const char *name, map_version *pinned, problem *p) {

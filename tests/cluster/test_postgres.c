@@ -93,10 +93,41 @@ START_TEST(the_documented_grant_lets_a_role_use_anothers_tables) {
 }
 END_TEST
 
+START_TEST(every_node_answers_on_a_replaced_version) {
+    client_must(a, "PUT", MAP, "....");
+    client_must(b, "GET", MAP, NULL);
+    enum {
+        VERSIONS = 6
+    };
+    double versions[VERSIONS];
+    char etags[VERSIONS][64];
+    for (int i = 0; i < VERSIONS; i++) {
+        if (i == 3)
+            client_must(a, "PUT", MAP, "#.");
+        else
+            client_must(a, "PATCH", MAP, quoted(text_of(PLACE("x%d"), i)));
+        versions[i] = client_number(a, "version");
+        snprintf(etags[i], sizeof etags[i], "%s", client_header(a, "ETag"));
+    }
+    /* One node wrote them, one followed, and one has never loaded the map. */
+    for (int node = 0; node < NODES; node++) {
+        for (int i = 0; i < VERSIONS; i++) {
+            EXPECT_GET(&clients[node], text_of(MAP "?at_version=%.0f", versions[i]), 200,
+                       text_of("{'obstacle_count':%d}", i < 3 ? i + 1 : i - 3));
+            ck_assert_str_eq(client_header(&clients[node], "ETag"), etags[i]);
+        }
+    }
+    for (int node = 0; node < NODES; node++)
+        EVENTUALLY(client_get(&clients[node], text_of(MAP "?at_version=%.0f", versions[4])) == 410);
+    EVENTUALLY(backend_sql("SELECT count(*) FROM @records") == 3);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start_nodes, stop_nodes);
     tcase_add_loop_test(tests, published_tables_still_work, 0, 2);
     tcase_add_test(tests, schemas_do_not_hear_each_other);
     tcase_add_test(tests, the_documented_grant_lets_a_role_create_the_tables);
     tcase_add_test(tests, the_documented_grant_lets_a_role_use_anothers_tables);
+    tcase_add_test(tests, every_node_answers_on_a_replaced_version);
 }

@@ -128,6 +128,54 @@ START_TEST(damage_is_one_map_s_alone) {
 }
 END_TEST
 
+/* A header alone, of format 3, with its CRC. */
+START_TEST(a_newer_record_is_not_called_damaged) {
+    uintmax_t first = put_small("m", true);
+    ck_assert(place_at("m", "a", 0));
+    close_store();
+    backend_sql(text_of("UPDATE @records SET bytes = %s'%s03450000d93fa045' WHERE version = %ju",
+                        backend_is_postgres() ? "" : "x", backend_is_postgres() ? "\\x" : "",
+                        first + _i));
+    open_store();
+    for (int look = 0; look < 2; look++) {
+        ck_assert(!state_of("m").version && trouble.code == PROBLEM_NEWER_FORMAT);
+        ck_assert(strstr(trouble.detail, "upgrade") && !strstr(trouble.detail, "damaged"));
+    }
+    ck_assert(!place_at("m", "b", 0) && store_read_stats(maps).damaged_maps == 0);
+    ck_assert_int_eq(put_drawn("m", "#", WRITE_OFFER, true).outcome, WRITE_DECLINED);
+    ck_assert_int_eq(backend_sql("SELECT count(*) FROM @records"), 2);
+}
+END_TEST
+
+/* Whether the records that a load reads are all of the first format. */
+static bool the_first_release_could_load(void) {
+    return !backend_sql(text_of("SELECT count(*) FROM @records WHERE substr(bytes, 1, 1) <> %s AND "
+                                "version >= (SELECT snapshot_version FROM @maps)",
+                                backend_is_postgres() ? "'\\x01'" : "x'01'"));
+}
+
+START_TEST(a_map_needs_the_later_format_only_while_it_has_gates_or_costs) {
+    const gs_edit gate = {GS_EDIT_PLACE, {0, 0, 2, 1}, .id = "gate", .open_to = 4};
+    const gs_edit swamp = {GS_EDIT_FILL, {0, 0, 2, 1}, .cost_layers = 1, .cost = 9};
+    const gs_edit change_and_undo[][2] = {
+        {gate, {.op = GS_EDIT_REMOVE, .id = "gate"}},
+        {swamp, {GS_EDIT_FILL, swamp.rect, .cost_layers = 1, .cost = 1}}};
+    const gs_edit *edits = change_and_undo[_i];
+    put_small("m", true);
+    ck_assert(place_at("m", "a", 0) && the_first_release_could_load());
+    uint64_t plain = state_of("m").checksum;
+
+    ck_assert(edit_map("m", &edits[0], 1, &trouble) && !the_first_release_could_load());
+    uint64_t changed = state_of("m").checksum;
+    restart_store();
+    ck_assert(changed != plain && state_of("m").checksum == changed);
+    ck_assert(edit_map("m", &edits[1], 1, &trouble) && the_first_release_could_load());
+    ck_assert(edit_map("m", edits, 2, &trouble) && the_first_release_could_load());
+    restart_store();
+    ck_assert(state_of("m").checksum == plain);
+}
+END_TEST
+
 START_TEST(a_newer_schema_is_refused) {
     put_small("m", true);
     close_store();
@@ -288,6 +336,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_log_is_compacted);
     tcase_add_test(tests, what_fitted_the_budget_loads_within_it);
     tcase_add_loop_test(tests, damage_is_one_map_s_alone, 0, 6);
+    tcase_add_loop_test(tests, a_newer_record_is_not_called_damaged, 0, 2);
+    tcase_add_loop_test(tests, a_map_needs_the_later_format_only_while_it_has_gates_or_costs, 0, 2);
     tcase_add_test(tests, a_newer_schema_is_refused);
     tcase_add_test(tests, a_file_never_overwrites_edits);
     tcase_add_loop_test(tests, readers_never_see_half_an_edit, 0, 2);

@@ -71,7 +71,7 @@ static bool take_head(PGresult *rows, storage_head *head) {
 static bool begin(storage *self, storage_session *session, bool writing, storage_head *head,
                   problem *p) {
     postgres_storage *s = (postgres_storage *)self;
-    if (s->down)
+    if (s->down && self->silent)
         return problem_set(p, PROBLEM_STORAGE_UNAVAILABLE, "the database is unavailable");
     sql_arguments arguments = sql_with_text(session->name);
     if (open_session(s, session, writing, p) &&

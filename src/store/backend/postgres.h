@@ -25,7 +25,7 @@ typedef struct postgres_storage {
     char changes_channel[CHANNEL_SIZE], claims_channel[CHANNEL_SIZE];
 
     /* postgres_watch.c */
-    atomic_bool down;   /* as the watcher last saw it; sessions then fail at once */
+    atomic_bool down;   /* as the watcher last saw it; if silent too, sessions fail at once */
     atomic_bool unsure; /* a commit of this daemon's may have taken place unseen */
     PGconn *changes_link;
     double ping_due;
