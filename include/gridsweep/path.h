@@ -19,7 +19,10 @@ typedef enum gs_path_mode {
     GS_PATH_ANY_ANGLE,
     /* No straight shortcut and no smoothing: a shortest 8-connected path that cuts no corner. A
      * point goes from its tile's centre to the goal's. */
-    GS_PATH_GRID
+    GS_PATH_GRID,
+    /* The shortest way there is, costs aside, for a point or box. A circle, or a goal that must be
+     * in sight, is GS_ERROR_ARGUMENT. */
+    GS_PATH_SHORTEST
 } gs_path_mode;
 
 typedef struct gs_path_query {

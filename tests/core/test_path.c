@@ -271,7 +271,7 @@ START_TEST(bad_queries_are_refused) {
     const struct {
         gs_path_query query;
         gs_status status;
-    } bad[] = {{{.mode = (gs_path_mode)2}, GS_ERROR_ARGUMENT},
+    } bad[] = {{{.mode = (gs_path_mode)3}, GS_ERROR_ARGUMENT},
                {{.filter.ignore_end = true}, GS_ERROR_ARGUMENT},
                {{.filter.layer = 2}, GS_ERROR_LAYER},
                {{.to = {INT32_MAX, 0}}, GS_ERROR_COORDINATE},

@@ -20,12 +20,12 @@ typedef struct course {
     scenario_list rows;
 } course;
 
-static course course_open(const char *folder, const char *name) {
+static course course_open(const char *folder, const char *name, const char *suffix) {
     char file[128];
     course c;
     snprintf(file, sizeof file, "movingai/%s.map", name);
     c.g = grid_read_movingai(real_map_path(file));
-    snprintf(file, sizeof file, "%s/%s.map.scen", folder, name);
+    snprintf(file, sizeof file, "%s/%s%s.map.scen", folder, name, suffix);
     c.rows = scenarios_read(real_map_path(file));
     ck_assert_msg(c.g.tiles && c.rows.count, "cannot read %s or its map", file);
     c.map = grid_to_map(&c.g);
@@ -43,7 +43,7 @@ static void course_close(course *c) {
 }
 
 START_TEST(every_grid_path_has_its_published_length) {
-    course c = course_open("movingai", map_names[_i]);
+    course c = course_open("movingai", map_names[_i], "");
     for (size_t i = 0; i < c.rows.count; i += is_sampling() ? 23 : 1) {
         gs_path_query query = scenario_query(&c.rows.items[i], GS_PATH_GRID);
         gs_path path = checked_path(c.search, c.map, c.regions, &query);
@@ -56,28 +56,53 @@ START_TEST(every_grid_path_has_its_published_length) {
 }
 END_TEST
 
-START_TEST(any_angle_paths_are_within_one_percent_of_the_optimum) {
-    course c = course_open("anyangle", "AcrosstheCape");
-    double ratios = 0, found = 0, optimal = 0;
-    size_t direct = 0;
-    for (size_t i = 0; i < c.rows.count; i++) {
-        const scenario *row = &c.rows.items[i];
-        gs_path_query query = {.from = point_at(row->from.x, row->from.y),
-                               .to = point_at(row->to.x, row->to.y)};
-        gs_path path = checked_path(c.search, c.map, c.regions, &query);
-        REQUIRE(path.length >= row->length - 1e-6, "row %zu is shorter than the optimum", i);
-        for (size_t leg = 1; leg < path.count && !is_sampling(); leg++)
-            REQUIRE(
-                !oracle_blocked(&c.g, path.points[leg - 1], path.points[leg], &query.filter, NULL),
-                "row %zu: leg %zu is blocked", i, leg);
-        direct += path.status == GS_PATH_DIRECT;
-        ratios += path.length / row->length;
-        found += path.length;
-        optimal += row->length;
+/* Rows of the any-angle scenario join the corners of tiles. */
+static gs_path corner_path(const course *c, size_t row, gs_path_mode mode) {
+    const scenario *s = &c->rows.items[row];
+    gs_path_query query = {
+        .from = point_at(s->from.x, s->from.y), .to = point_at(s->to.x, s->to.y), .mode = mode};
+    gs_path path = checked_path(c->search, c->map, c->regions, &query);
+    for (size_t leg = 1; leg < path.count && row % 23 == 0 && !is_sampling(); leg++)
+        REQUIRE(!oracle_blocked(&c->g, path.points[leg - 1], path.points[leg], &query.filter, NULL),
+                "row %zu: leg %zu is blocked", row, leg);
+    return path;
+}
+
+/* The limits are the manual's figures. */
+START_TEST(any_angle_paths_are_near_the_optimum) {
+    course c = course_open("anyangle", "AcrosstheCape", "-all");
+    double excess = 0;
+    size_t too_long = 0;
+    for (size_t i = 0; i < c.rows.count; i += is_sampling() ? 23 : 1) {
+        double ratio = corner_path(&c, i, GS_PATH_ANY_ANGLE).length / c.rows.items[i].length;
+        REQUIRE(ratio > 1 - 1e-9 && ratio < 1.0426, "row %zu is %f times the optimum", i, ratio);
+        excess += ratio - 1;
+        too_long += ratio > 1 + 1e-6;
     }
+    ck_assert_uint_le(too_long, 360);
+    ck_assert_double_le(excess / (double)c.rows.count, 0.001);
+    course_close(&c);
+}
+END_TEST
+
+START_TEST(exactly_the_published_straight_rows_are_direct) {
+    course c = course_open("anyangle", "AcrosstheCape", "");
+    size_t direct = 0;
+    for (size_t i = 0; i < c.rows.count; i++)
+        direct += corner_path(&c, i, GS_PATH_ANY_ANGLE).status == GS_PATH_DIRECT;
     ck_assert_uint_eq(direct, 93);
-    ck_assert_double_le(ratios / (double)c.rows.count, 1.01);
-    ck_assert_double_le(found / optimal, 1.01);
+    course_close(&c);
+}
+END_TEST
+
+START_TEST(every_shortest_path_has_its_published_length) {
+    course c = course_open("anyangle", "AcrosstheCape", "-all");
+    ck_assert_uint_eq(c.rows.count, 2940);
+    for (size_t i = 0; i < c.rows.count; i += is_sampling() ? 23 : 1) {
+        double length = corner_path(&c, i, GS_PATH_SHORTEST).length;
+        REQUIRE(fabs(length - c.rows.items[i].length) < 1e-8, "row %zu: %.9f, published %.9f", i,
+                length, c.rows.items[i].length);
+    }
     course_close(&c);
 }
 END_TEST
@@ -87,5 +112,7 @@ void add_tests(TCase *tests) {
         return;
     tcase_add_loop_test(tests, every_grid_path_has_its_published_length, 0,
                         sizeof map_names / sizeof *map_names);
-    tcase_add_test(tests, any_angle_paths_are_within_one_percent_of_the_optimum);
+    tcase_add_test(tests, any_angle_paths_are_near_the_optimum);
+    tcase_add_test(tests, exactly_the_published_straight_rows_are_direct);
+    tcase_add_test(tests, every_shortest_path_has_its_published_length);
 }

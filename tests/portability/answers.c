@@ -36,6 +36,15 @@ static void add_hit(gs_verdict verdict, const gs_hit *hit) {
     add_point(hit->point);
 }
 
+static void add_path(const gs_map *map, gs_search *search, const gs_path_query *query) {
+    gs_path path = {0};
+    add(gs_path_find(search, map, NULL, query, &path));
+    add(path.length);
+    add(path.expanded);
+    for (size_t i = 0; i < path.count; i++)
+        add_point(path.points[i]);
+}
+
 static void add_movement(const gs_map *map, gs_search *search, gs_path_query query,
                          gs_response response) {
     gs_hit hit;
@@ -46,11 +55,10 @@ static void add_movement(const gs_map *map, gs_search *search, gs_path_query que
     add_point(moved.position);
     for (size_t i = 0; i < moved.contact_count; i++)
         add_hit(GS_BLOCKED, &moved.contacts[i]);
-    gs_path path = {0};
-    add(gs_path_find(search, map, NULL, &query, &path));
-    add(path.length);
-    for (size_t i = 0; i < path.count; i++)
-        add_point(path.points[i]);
+    add_path(map, search, &query);
+    query.mode = GS_PATH_SHORTEST;
+    query.goal_range = query.from.x % 2 ? 20 : 0;
+    add_path(map, search, &query);
 }
 
 static void add_sight(const gs_map *map, const gs_path_query *query) {

@@ -10,7 +10,6 @@
 
 enum {
     NODE_WORK = 48, /* the work of expanding a node, beside 1 for each word that is scanned */
-    METERED_PER_WORK = 2,
     WORK_BETWEEN_REPORTS = 4096
 };
 
@@ -27,7 +26,7 @@ typedef struct jumper {
 static bool report(jumper *j) {
     uint64_t fresh = j->work - j->reported;
     j->reported = j->work;
-    return gs_meter_add(j->meter, fresh * METERED_PER_WORK);
+    return gs_meter_add(j->meter, fresh * GS_METERED_PER_WORK);
 }
 
 static inline bool may_go_on(jumper *j) {
@@ -234,7 +233,7 @@ static void expand(jumper *j, uint32_t index) {
 static void trace_back(gs_search *search, gs_footprint footprint, uint32_t index) {
     size_t first = search->points.count;
     for (const gs_node *node = gs_search_node(search, index);;) {
-        const gs_node *parent = gs_search_node(search, node->parent);
+        const gs_node *parent = gs_search_node(search, gs_node_parent(node));
         gs_add_point(search, gs_node_point(footprint, (gs_tile){node->x, node->y}));
         if (parent == node)
             break;
@@ -244,12 +243,7 @@ static void trace_back(gs_search *search, gs_footprint footprint, uint32_t index
             gs_add_point(search, gs_node_point(footprint, turn));
         node = parent;
     }
-    gs_point *points = search->points.items;
-    for (size_t end = search->points.count; first + 1 < end; first++, end--) {
-        gs_point swapped = points[first];
-        points[first] = points[end - 1];
-        points[end - 1] = swapped;
-    }
+    gs_reverse_points(search, first);
 }
 
 bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
@@ -272,7 +266,7 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
     while (!search->out_of_memory && may_go_on(&j) && !gs_meter_has_stopped(j.meter) &&
            gs_search_take(search, &index)) {
         const gs_node *node = gs_search_node(search, index);
-        if (node->parent == GS_SUPERSEDED)
+        if (node->parent & GS_SUPERSEDED)
             continue;
         if (gs_destination_contains(goal, node->x, node->y)) {
             /* Another goal node may have a shorter last leg. */

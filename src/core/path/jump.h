@@ -5,6 +5,9 @@
 #include "core/path/destination.h"
 #include "core/path/search.h"
 
+/* The meter's units to one of a planner's `work`. */
+#define GS_METERED_PER_WORK 2
+
 typedef struct gs_effort {
     uint64_t expanded, work;
     uint64_t max_expanded, max_work;

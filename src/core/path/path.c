@@ -50,8 +50,7 @@ uint64_t gs_regions_key(const gs_path_query *query) {
 }
 
 static gs_planner *choose_planner(const gs_trip *trip) {
-    (void)trip;
-    return gs_plan_by_jumps;
+    return trip->query->mode == GS_PATH_SHORTEST ? gs_plan_shortest : gs_plan_by_jumps;
 }
 
 /* Sets the path's points, length and cost. */

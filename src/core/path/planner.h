@@ -22,6 +22,9 @@ typedef bool gs_planner(gs_plan *plan);
 /* Jump point search and, unless the mode is grid, smoothing. Costs play no part. */
 bool gs_plan_by_jumps(gs_plan *plan);
 
+/* The Euclidean optimum for a point or box. Costs play no part. */
+bool gs_plan_shortest(gs_plan *plan);
+
 /* For a path whose last point is a goal node: adds the last leg, and sets `goal`. */
 void gs_plan_finish(gs_plan *plan);
 

@@ -20,8 +20,9 @@ gs_status gs_search_create(const gs_allocator *allocator, gs_search **search) {
 void gs_search_trim(gs_search *search, size_t bytes) {
     if (!search)
         return;
-    gs_list *lists[] = {&search->nodes,  &search->heap,  &search->ties,   &search->slots,
-                        &search->points, &search->ahead, &search->behind, &search->corners};
+    gs_list *lists[] = {&search->nodes,   &search->heap,  &search->ties,    &search->slots,
+                        &search->points,  &search->ahead, &search->behind,  &search->corners,
+                        &search->sighted, &search->cones, &search->waiting, &search->landings};
     size_t count = sizeof lists / sizeof(gs_list *), held = 0;
     for (size_t i = 0; i < count; i++)
         held += lists[i]->bytes;
@@ -54,6 +55,15 @@ bool gs_list_reserve(gs_search *search, gs_list *list, size_t count, size_t item
     list->items = items;
     list->bytes = bytes;
     return true;
+}
+
+void gs_reverse_points(gs_search *search, size_t first) {
+    gs_point *points = search->points.items;
+    for (size_t end = search->points.count; first + 1 < end; first++, end--) {
+        gs_point swapped = points[first];
+        points[first] = points[end - 1];
+        points[end - 1] = swapped;
+    }
 }
 
 /* Leaves an empty table of `count` slots, and room for all the nodes that it may index. */

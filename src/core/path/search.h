@@ -9,11 +9,12 @@
 
 #include <gridsweep/path.h>
 
-#define GS_SUPERSEDED UINT32_MAX
+/* Set in a node's `parent` once a better way to its place is known. */
+#define GS_SUPERSEDED (1U << 31)
 
 typedef struct gs_node {
     uint64_t cost;   /* from the start */
-    uint32_t parent; /* the start is its own; GS_SUPERSEDED once a cheaper way here is known */
+    uint32_t parent; /* the start is its own */
     uint16_t x, y;
 } gs_node;
 
@@ -46,14 +47,23 @@ struct gs_search {
     gs_list slots; /* of gs_slot; `count` of them, a power of two, are in use */
     uint32_t first_serial;
 
-    gs_list points;                 /* of gs_point: the answer */
-    gs_list ahead, behind, corners; /* of gs_bend: see smooth.c */
+    gs_list points;                            /* of gs_point: the answer */
+    gs_list ahead, behind, corners;            /* of gs_bend: see smooth.c */
+    gs_list sighted, cones, waiting, landings; /* see shortest/ */
     bool out_of_memory;
     gs_allocator allocator;
 };
 
 /* Makes room for `count` items in all. On failure sets `out_of_memory`. */
 bool gs_list_reserve(gs_search *search, gs_list *list, size_t count, size_t item_size);
+
+/* Returns the new last item, or NULL if out of memory. */
+static inline void *gs_list_add(gs_search *search, gs_list *list, size_t item_size) {
+    if ((list->count + 1) * item_size > list->bytes &&
+        !gs_list_reserve(search, list, list->count + 1, item_size))
+        return NULL;
+    return (char *)list->items + list->count++ * item_size;
+}
 
 static inline void gs_add_point(gs_search *search, gs_point point) {
     if (gs_list_reserve(search, &search->points, search->points.count + 1, sizeof point))
@@ -64,6 +74,9 @@ static inline void gs_add_bend(gs_search *search, gs_list *list, gs_bend bend) {
     if (gs_list_reserve(search, list, list->count + 1, sizeof bend))
         ((gs_bend *)list->items)[list->count++] = bend;
 }
+
+/* Reverses the order of the points from index `first` on. */
+void gs_reverse_points(gs_search *search, size_t first);
 
 /* Each of these two returns false if out of memory. */
 bool gs_search_restart(gs_search *search);
@@ -88,21 +101,44 @@ static inline gs_slot *gs_search_slot(gs_search *search, gs_node node) {
     return &slots[i & mask];
 }
 
+static inline uint32_t gs_node_parent(const gs_node *node) {
+    return node->parent & ~GS_SUPERSEDED;
+}
+
+/* As gs_search_slot, with room to put a node there; NULL if out of memory. */
+static inline gs_slot *gs_search_prepare(gs_search *search, gs_node node) {
+    if (search->nodes.count * GS_SLOTS_PER_NODE == search->slots.count && !gs_search_grow(search))
+        return NULL;
+    return gs_search_slot(search, node);
+}
+
+/* The best node so far at the slot's place, or NULL. */
+static inline gs_node *gs_search_known(const gs_search *search, const gs_slot *slot) {
+    if (slot->serial < search->first_serial)
+        return NULL;
+    return gs_search_node(search, slot->serial - search->first_serial);
+}
+
+/* Adds a node, which supersedes any at its place, and returns its index. */
+static inline uint32_t gs_search_put(gs_search *search, gs_slot *slot, gs_node node) {
+    gs_node *known = gs_search_known(search, slot);
+    if (known)
+        known->parent |= GS_SUPERSEDED;
+    uint32_t index = (uint32_t)search->nodes.count++;
+    slot->serial = search->first_serial + index;
+    *gs_search_node(search, index) = node;
+    return index;
+}
+
 /* Adds `node` if no way to its place is as cheap. Returns the cheapest other, or UINT64_MAX. */
 static inline uint64_t gs_search_add(gs_search *search, gs_node node) {
-    if (search->nodes.count * GS_SLOTS_PER_NODE == search->slots.count && !gs_search_grow(search))
+    gs_slot *slot = gs_search_prepare(search, node);
+    if (!slot)
         return node.cost;
-    gs_slot *slot = gs_search_slot(search, node);
-    uint64_t other = UINT64_MAX;
-    if (slot->serial >= search->first_serial) {
-        gs_node *known = gs_search_node(search, slot->serial - search->first_serial);
-        other = known->cost;
-        if (other <= node.cost)
-            return other;
-        known->parent = GS_SUPERSEDED;
-    }
-    slot->serial = search->first_serial + (uint32_t)search->nodes.count;
-    *gs_search_node(search, search->nodes.count++) = node;
+    const gs_node *known = gs_search_known(search, slot);
+    uint64_t other = known ? known->cost : UINT64_MAX;
+    if (node.cost < other)
+        gs_search_put(search, slot, node);
     return other;
 }
 

@@ -17,7 +17,7 @@ gs_footprint gs_footprint_for(const gs_path_query *query) {
                           .height = tiles_spanned(query->body.half_height),
                           .squeezes = query->body.shape == GS_SHAPE_POINT &&
                                       query->filter.corners == GS_CORNERS_SQUEEZE &&
-                                      query->mode == GS_PATH_ANY_ANGLE};
+                                      query->mode != GS_PATH_GRID};
 }
 
 /* Corners are those of a box. A strict point is one step from them, as if it were a tiny box. */
@@ -30,9 +30,14 @@ gs_body gs_cornering_body(const gs_path_query *query) {
     return body;
 }
 
+static bool supports_mode(const gs_path_query *query) {
+    if (query->mode == GS_PATH_SHORTEST)
+        return query->body.shape != GS_SHAPE_CIRCLE && !(query->goals && query->goals->in_sight);
+    return query->mode == GS_PATH_ANY_ANGLE || query->mode == GS_PATH_GRID;
+}
+
 gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *query) {
-    if (!query || (unsigned)query->mode > GS_PATH_GRID || query->filter.ignore_start ||
-        query->filter.ignore_end)
+    if (!query || !supports_mode(query) || query->filter.ignore_start || query->filter.ignore_end)
         return GS_ERROR_ARGUMENT;
     trip->query = query;
     trip->footprint = gs_footprint_for(query);

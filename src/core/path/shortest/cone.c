@@ -1,0 +1,364 @@
+/* Nodes, lines and coordinates are mirrored here so that `u` and `v` both rise.
+ *
+ * The plane is cut into bands along `u`, within which walls are the same. Band 2j + 1 has the walls
+ * of line j. Band 2j is where the margins of lines j - 1 and j overlap, and has the walls of both;
+ * a point has no margin, and skips it. */
+#include "core/path/shortest/cone.h"
+
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+enum {
+    ROUNDING = 2, /* steps: more than a double is off by */
+    DEAD_END_LINES = 8,
+    BANDS_AT_ONCE = 48,
+    WORK_AT_ONCE = 20000,
+    BAND_WORK = 4,
+    RUN_WORK = 20,
+    WORD_WORK = 2
+};
+
+/* What a scan knows. The first three members are constants in each copy of the code. */
+typedef struct scan {
+    gs_axis axis;
+    int32_t flip_u; /* 0, or -1 to mirror: a node's index is XORed with it */
+    bool has_margin;
+    int32_t flip_v;
+    gs_scanner *scanner;
+    gs_outline *outline;
+    int64_t root_u, root_v, margin_u, margin_v;
+    int32_t first_node, last_node, first_line, last_line;
+} scan;
+
+static int64_t mirrored(const gs_outline *outline, gs_point point, int axis, int sign) {
+    return ((int64_t)(axis == GS_ROWS ? point.x : point.y) - outline->shift[axis]) * sign;
+}
+
+SPECIALISED scan scan_for(gs_scanner *scanner, const gs_cone *cone, gs_axis axis, int sign_u,
+                          bool has_margin) {
+    gs_outline *outline = &scanner->outline;
+    int sign_v = cone->quadrant.sign_v;
+    return (scan){.axis = axis,
+                  .flip_u = -(sign_u < 0),
+                  .has_margin = has_margin,
+                  .flip_v = -(sign_v < 0),
+                  .scanner = scanner,
+                  .outline = outline,
+                  .root_u = mirrored(outline, cone->root, axis, sign_u),
+                  .root_v = mirrored(outline, cone->root, !axis, sign_v),
+                  .margin_u = has_margin ? outline->margin[axis] : 0,
+                  .margin_v = has_margin ? outline->margin[!axis] : 0,
+                  .first_node = sign_u > 0 ? outline->first[axis] : ~outline->last[axis],
+                  .last_node = sign_u > 0 ? outline->last[axis] : ~outline->first[axis],
+                  .first_line = sign_v > 0 ? outline->first[!axis] : ~outline->last[!axis],
+                  .last_line = sign_v > 0 ? outline->last[!axis] : ~outline->first[!axis]};
+}
+
+static inline int64_t band_start(int32_t band, int64_t margin) {
+    return gs_tile_start(band >> 1) + (band & 1 ? margin : -margin);
+}
+
+int64_t gs_cone_depth(const gs_outline *outline, const gs_cone *cone) {
+    int across = !cone->quadrant.axis;
+    return band_start(cone->band, outline->margin[across]) -
+           mirrored(outline, cone->root, across, cone->quadrant.sign_v);
+}
+
+SPECIALISED uint64_t line_word(const scan *s, int32_t index, int32_t line) {
+    return gs_outline_word(s->outline, s->axis, index ^ s->flip_u, line ^ s->flip_v);
+}
+
+SPECIALISED uint64_t band_word(const scan *s, int32_t index, int32_t band) {
+    uint64_t word = line_word(s, index, band >> 1);
+    return s->has_margin ? word | line_word(s, index, (band - 1) >> 1) : word;
+}
+
+SPECIALISED uint64_t from_node_on(const scan *s, uint64_t word, int32_t node) {
+    return s->flip_u ? word << (node & GS_PAGE_MASK) : word >> (node & GS_PAGE_MASK);
+}
+
+SPECIALISED int32_t first_bit(const scan *s, uint64_t word) {
+    return s->flip_u ? __builtin_clzll(word) : __builtin_ctzll(word);
+}
+
+/* The band's first node from `node` on that is closed, or else open; after `last` if none is. */
+SPECIALISED int32_t find(const scan *s, int32_t band, int32_t node, int32_t last, bool closed) {
+    for (; node <= last; node = (node | GS_PAGE_MASK) + 1) {
+        uint64_t word = band_word(s, node >> GS_PAGE_BITS, band);
+        word = from_node_on(s, closed ? word : ~word, node);
+        if (word)
+            return node + first_bit(s, word);
+        s->outline->work += WORD_WORK;
+    }
+    return node;
+}
+
+SPECIALISED bool is_closed(const scan *s, int32_t node, int32_t line) {
+    return gs_outline_is_closed(s->outline, s->axis, node ^ s->flip_u, line ^ s->flip_v);
+}
+
+/* Reports the corner of a node, if it has one on that side. */
+SPECIALISED void sight(const scan *s, int32_t node, int32_t line, int away_u, int away_v) {
+    if (is_closed(s, node, line + away_v) ||
+        (!s->outline->squeezes && is_closed(s, node + away_u, line + away_v)) ||
+        ((s->has_margin || s->outline->layer) &&
+         (!is_closed(s, node, line) || is_closed(s, node + away_u, line))))
+        return;
+    gs_tile tile = {node ^ s->flip_u, line ^ s->flip_v};
+    int along = s->flip_u ? -away_u : away_u, across = s->flip_v ? -away_v : away_v;
+    gs_corner *corner =
+        gs_list_add(s->scanner->search, &s->scanner->search->sighted, sizeof *corner);
+    if (corner)
+        *corner = s->axis == GS_ROWS ? (gs_corner){tile, along, across}
+                                     : (gs_corner){{tile.y, tile.x}, across, along};
+}
+
+static void keep(gs_scanner *scanner, const gs_cone *cone) {
+    gs_cone *kept = gs_list_add(scanner->search, &scanner->search->cones, sizeof *kept);
+    if (kept)
+        *kept = *cone;
+}
+
+/* Where a run of open nodes ends at `wall`, and so may cut off the cone's high side at `far`.
+ * Returns whether anything is left of the cone. */
+SPECIALISED bool cut_high(const scan *s, gs_cone *cone, int32_t wall, int64_t far) {
+    int64_t u = gs_tile_start(wall) - s->margin_u - s->root_u;
+    if (gs_slope_excess(cone->high, u, far) > 0)
+        return true;
+    gs_wide left = gs_slope_excess(cone->low, u, far);
+    if (left >= 0 && u > 0 && !(s->has_margin && cone->band & 1))
+        sight(s, wall, (cone->band - 1) >> 1, -1, 1);
+    cone->high = (gs_slope){(uint32_t)u, (uint32_t)far};
+    return left > 0;
+}
+
+/* Crosses a band in which the cone spans the nodes `from` to `last`, at most, and the first closed
+ * one of those is `wall`. Keeps all parts but one, which it leaves in `*cone`; false if none. */
+SPECIALISED bool cross(const scan *s, gs_cone *cone, int32_t from, int32_t wall, int32_t last) {
+    const gs_cone whole = *cone;
+    int64_t near = band_start(whole.band, s->margin_v) - s->root_v;
+    int64_t far = band_start(whole.band + 1, s->margin_v) - s->root_v;
+    bool survives = wall > from && cut_high(s, cone, wall, far);
+    for (;;) {
+        s->outline->work += RUN_WORK;
+        int32_t run = find(s, whole.band, wall, last, false);
+        int64_t u = gs_tile_start(run) + s->margin_u - s->root_u;
+        if (run > last)
+            return survives;
+        gs_wide past = gs_slope_excess(whole.high, u, near);
+        if (past > 0)
+            return survives;
+        gs_cone part = whole;
+        if (gs_slope_excess(whole.low, u, near) >= 0) {
+            if (u > 0 && !(s->has_margin && whole.band & 1))
+                sight(s, run - 1, whole.band >> 1, 1, -1);
+            part.low = (gs_slope){(uint32_t)u, (uint32_t)near};
+        }
+        if (past == 0)
+            return survives;
+        wall = find(s, whole.band, run, last, true);
+        if (wall > last || cut_high(s, &part, wall, far)) {
+            cone->band = whole.band + (s->has_margin ? 1 : 2);
+            if (survives)
+                keep(s->scanner, cone);
+            *cone = part;
+            survives = true;
+        }
+        if (wall > last)
+            return survives;
+    }
+}
+
+static inline double ratio(gs_slope slope) {
+    return (double)slope.u / slope.v;
+}
+
+/* The node at `offset` steps along `u` from `origin`, or else the last. */
+SPECIALISED int32_t node_at(const scan *s, int64_t origin, double offset) {
+    const double too_far = 0x1p40;
+    int64_t u = origin + (int64_t)(offset < too_far ? offset : too_far);
+    return gs_tile_of(gs_min64(u, gs_tile_start(s->last_node)));
+}
+
+SPECIALISED void advance(const scan *s, gs_cone cone) {
+    /* The nodes that are looked at reach a little further than the cone and any rounding. */
+    const int64_t low_origin = s->root_u - s->margin_u - ROUNDING,
+                  high_origin = s->root_u + s->margin_u + ROUNDING;
+    const int32_t step = s->has_margin ? 1 : 2;
+    double low = ratio(cone.low), high = ratio(cone.high);
+    for (int count = 0; count < BANDS_AT_ONCE && s->outline->work < WORK_AT_ONCE;
+         count++, cone.band += step) {
+        double near = (double)(band_start(cone.band, s->margin_v) - s->root_v);
+        double far = (double)(band_start(cone.band + 1, s->margin_v) - s->root_v);
+        int32_t from = node_at(s, low_origin, low * near),
+                last = node_at(s, high_origin, high * far);
+        if (from == s->last_node || cone.band >> 1 > s->last_line)
+            return;
+        s->outline->work += BAND_WORK;
+        int32_t wall = find(s, cone.band, gs_max(from, s->first_node), last, true);
+        if (wall > last)
+            continue;
+        if (!cross(s, &cone, from, wall, last))
+            return;
+        low = ratio(cone.low);
+        high = ratio(cone.high);
+    }
+    keep(s->scanner, &cone);
+}
+
+/* Sights each corner where a wall on `line` ends, from `node` on and before `end`. */
+SPECIALISED void sight_wall_ends(const scan *s, int32_t line, int away_v, int32_t node,
+                                 int32_t end) {
+    int32_t band = 2 * line + 1;
+    while ((node = find(s, band, node, end - 1, true)) < end &&
+           (node = find(s, band, node, end, false)) <= end) {
+        s->outline->work += RUN_WORK;
+        sight(s, node - 1, line, 1, away_v);
+    }
+}
+
+/* For a point on the grid line before `line`: the first node that it cannot go along. */
+SPECIALISED int32_t end_of_grid_line(const scan *s, int32_t line, int32_t node) {
+    for (uint64_t last_low = 0, last_high = 0; node <= s->last_node;
+         node = (node | GS_PAGE_MASK) + 1) {
+        uint64_t low = from_node_on(s, line_word(s, node >> GS_PAGE_BITS, line - 1), node);
+        uint64_t high = from_node_on(s, line_word(s, node >> GS_PAGE_BITS, line), node);
+        uint64_t blocked = low & high;
+        if (!s->outline->squeezes) {
+            uint64_t low_before = (s->flip_u ? low >> 1 : low << 1) | last_low;
+            uint64_t high_before = (s->flip_u ? high >> 1 : high << 1) | last_high;
+            blocked |= (low_before & high) | (high_before & low);
+            uint64_t first = s->flip_u ? (uint64_t)1 << GS_PAGE_MASK : 1;
+            last_low = from_node_on(s, low, ~node) & first;
+            last_high = from_node_on(s, high, ~node) & first;
+        }
+        if (blocked)
+            return node + first_bit(s, blocked);
+        s->outline->work += WORD_WORK;
+    }
+    return s->last_node;
+}
+
+/* The ray along `u` from the root, whose first node is `node`. It has corners only on the lines
+ * whose walls it touches. */
+SPECIALISED void follow_axis(const scan *s, int32_t node) {
+    int64_t below = s->root_v - s->margin_v, above = s->root_v + s->margin_v;
+    bool touches_below = !(below & GS_FRACTION_MASK), touches_above = !(above & GS_FRACTION_MASK);
+    if (!touches_below && !touches_above)
+        return;
+    int32_t line = gs_tile_of(below);
+    int32_t end = s->has_margin
+                      ? gs_min(find(s, 2 * line + 1, node, s->last_node, true), s->last_node)
+                      : end_of_grid_line(s, line, node);
+    if (touches_below)
+        sight_wall_ends(s, line - 1, 1, node, end);
+    if (touches_above)
+        sight_wall_ends(s, gs_tile_of(above), -1, node, end);
+}
+
+SPECIALISED void open_cone(const scan *s, gs_cone cone) {
+    int32_t node = gs_max(gs_tile_of(s->root_u - s->margin_u), s->first_node);
+    if (node >= s->last_node)
+        return;
+    follow_axis(s, node);
+    if (!cone.low.v)
+        return;
+    int32_t line = gs_tile_of(s->root_v + s->margin_v);
+    cone.band = 2 * line + (s->root_v >= gs_tile_start(line) + s->margin_v);
+    cone.high = (gs_slope){1, 0};
+    int32_t wall = gs_min(find(s, cone.band, node, s->last_node, true), s->last_node);
+    if (!cut_high(s, &cone, wall, band_start(cone.band + 1, s->margin_v) - s->root_v))
+        return;
+    cone.band = gs_max(cone.band + (s->has_margin ? 1 : 2), 2 * s->first_line + 1);
+    keep(s->scanner, &cone);
+}
+
+/* Whether any node of the goals is within these, which are mirrored. */
+SPECIALISED bool holds_goal(const scan *s, int32_t node, int32_t last, int32_t line,
+                            int32_t last_line) {
+    gs_rect nodes = {s->flip_u ? ~last : node, s->flip_v ? ~last_line : line, last - node + 1,
+                     last_line - line + 1};
+    if (s->axis == GS_COLUMNS)
+        nodes = (gs_rect){nodes.y, nodes.x, nodes.height, nodes.width};
+    return !gs_rect_is_empty(gs_rect_intersection(nodes, s->scanner->goals));
+}
+
+/* Follows the wall from line to line while it has no gap, until the low edge has run into it. Gives
+ * up at the end of a word. */
+SPECIALISED bool is_dead_end(const scan *s, const gs_cone *cone) {
+    int32_t wall = gs_tile_of(s->root_u + s->margin_u), furthest = wall;
+    const int32_t first = gs_tile_of(s->root_u - s->margin_u), index = first >> GS_PAGE_BITS;
+    const int32_t first_line = gs_tile_of(s->root_v - s->margin_v) - 1;
+    if (!cone->low.v || wall >> GS_PAGE_BITS != index)
+        return false;
+    uint64_t before = line_word(s, index, first_line);
+    int32_t edge = first; /* no node before this one meets the low edge on the line */
+    for (int32_t line = first_line + 1; line <= first_line + DEAD_END_LINES; line++) {
+        uint64_t word = line_word(s, index, line), ahead = from_node_on(s, word, edge);
+        if (!ahead)
+            return false;
+        int32_t next = edge + first_bit(s, ahead);
+        uint64_t gaps = ~from_node_on(s, next < wall ? word : before, gs_min(wall, next));
+        if (gaps && first_bit(s, gaps) < abs(next - wall) + s->outline->squeezes)
+            return false;
+        wall = next;
+        before = word;
+        furthest = gs_max(furthest, wall);
+        int64_t far = gs_tile_start(line + 1) - s->margin_v - s->root_v;
+        if (gs_slope_excess(cone->low, gs_tile_start(wall) - s->margin_u - s->root_u, far) < 0)
+            return !holds_goal(s, first - 1, furthest, first_line, line + 1);
+        int64_t u = s->root_u + (int64_t)(ratio(cone->low) * (double)far);
+        edge = gs_max(first, gs_tile_of(u - s->margin_u - ROUNDING));
+    }
+    return false;
+}
+
+typedef enum cone_task {
+    TEST_DEAD_END,
+    OPEN,
+    ADVANCE
+} cone_task;
+
+SPECIALISED bool run_as(gs_scanner *scanner, const gs_cone *cone, cone_task task, gs_axis axis,
+                        int sign_u, bool has_margin) {
+    const scan s = scan_for(scanner, cone, axis, sign_u, has_margin);
+    if (task == OPEN)
+        open_cone(&s, *cone);
+    else if (task == ADVANCE)
+        advance(&s, *cone);
+    return task == TEST_DEAD_END && is_dead_end(&s, cone);
+}
+
+/* A point gets code of its own for each direction, in which that is constant. Boxes share one. */
+SPECIALISED bool run(gs_scanner *scanner, const gs_cone *cone, cone_task task) {
+    gs_quadrant quadrant = cone->quadrant;
+    if (scanner->outline.margin[GS_ROWS])
+        return run_as(scanner, cone, task, quadrant.axis, quadrant.sign_u, true);
+    if (quadrant.axis == GS_ROWS)
+        return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_ROWS, 1, false)
+                                   : run_as(scanner, cone, task, GS_ROWS, -1, false);
+    return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_COLUMNS, 1, false)
+                               : run_as(scanner, cone, task, GS_COLUMNS, -1, false);
+}
+
+bool gs_cone_is_dead_end(gs_scanner *scanner, const gs_cone *cone) {
+    return run(scanner, cone, TEST_DEAD_END);
+}
+
+void gs_cone_open(gs_scanner *scanner, const gs_cone *cone) {
+    run(scanner, cone, OPEN);
+}
+
+void gs_cone_advance(gs_scanner *scanner, const gs_cone *cone) {
+    run(scanner, cone, ADVANCE);
+}
+
+gs_scanner gs_scanner_for(const gs_plan *plan) {
+    const gs_trip *trip = plan->trip;
+    uint64_t left = plan->effort.max_work;
+    gs_scanner scanner = {.search = plan->search,
+                          .trip = trip,
+                          .max_work = left > UINT64_MAX - trip->work ? left : left + trip->work};
+    gs_body body = gs_cornering_body(trip->query);
+    gs_outline_init(&scanner.outline, &trip->mover.view, plan->lattice, trip->footprint, &body);
+    return scanner;
+}
