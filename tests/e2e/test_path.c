@@ -14,16 +14,17 @@ static bool is_path_case(const char *op, const cJSON *query) {
 }
 
 START_TEST(path_cases) {
-    ck_assert_int_eq(run_cases(&http, is_path_case), 6);
+    ck_assert_int_eq(run_cases(&http, is_path_case), 8);
 }
 END_TEST
 
 START_TEST(a_path_is_in_world_units) {
     client_must(&http, "PUT", MAP "?tile_size=64,32&origin=-64,100", PILLAR);
     client_get(&http, MAP "/path?from=0,172&to=192,172&box=32,16");
-    ck_assert_str_eq(
-        http.body, quoted("{'version':1,'status':'found','points':[[0,172],[48,204],[144,204],"
-                          "[192,172]],'length':211.377640815,'expanded':3,'pushed_out':false}\n"));
+    ck_assert_str_eq(http.body,
+                     quoted("{'version':1,'status':'found','points':[[0,172],[48,204],[144,204],"
+                            "[192,172]],'length':211.377640815,'expanded':3,'pushed_out':false,"
+                            "'cost':211.377640815,'goal':0}\n"));
 }
 END_TEST
 

@@ -11,19 +11,11 @@ enum {
     LIKELY_WORK_OF_A_TILE = 512 /* of the distance that a search spans */
 };
 
-static const char *const mode_names[] = {"any_angle", "grid", NULL};
-
 static const field fields[] = {
-    SEGMENT_FIELDS(trip_input),
-    BODY_FIELDS(trip_input, body),
-    WALL_FIELDS(trip_input, walls, NULL),
-    {"mode", FIELD_CHOICE, offsetof(trip_input, mode),
-     "any_angle, the default, is taut; grid is a shortest 8-connected path.",
-     .choices = mode_names},
+    TRIP_FIELDS,
+    USE_COSTS_FIELD(trip_input, costs),
     {"nearest", FIELD_FLAG, offsetof(trip_input, nearest),
      .help = "If the goal cannot be reached, go to the reachable tile nearest to it."},
-    {"goal_range", FIELD_NUMBER, offsetof(trip_input, goal_range),
-     "Stop once the mover's centre is this near the goal, in world units.", .max = 1e15},
     {"max_nodes", FIELD_INTEGER, offsetof(trip_input, max_nodes),
      "The most nodes to expand; 262144 by default.", .min = 1, .max = UINT32_MAX},
     {0},
@@ -52,11 +44,17 @@ static void write_path(call *c, const gs_path *path) {
     write_integer(c->out, path->expanded);
     WRITE_KEY(c->out, "pushed_out");
     write_flag(c->out, path->pushed_out);
+    WRITE_KEY(c->out, "cost");
+    write_rounded(c->out, path->cost);
+    WRITE_KEY(c->out, "goal");
+    write_integer(c->out, path->goal);
 }
 
 static uint64_t likely_work(const gs_path_query *asked) {
-    int64_t steps =
-        llabs((int64_t)asked->to.x - asked->from.x) + llabs((int64_t)asked->to.y - asked->from.y);
+    const gs_goal *goal = asked->goals->list;
+    gs_point corner = {goal->rect.x * GS_ONE, goal->rect.y * GS_ONE};
+    gs_point to = goal->kind == GS_GOAL_POINT ? goal->point : corner;
+    int64_t steps = llabs((int64_t)to.x - asked->from.x) + llabs((int64_t)to.y - asked->from.y);
     return (uint64_t)steps / GS_ONE * LIKELY_WORK_OF_A_TILE;
 }
 
@@ -96,6 +94,10 @@ static const reply_member reply[] = {
     {"expanded", SCHEMA_INTEGER, "The nodes that the search expanded.", false},
     {"pushed_out", SCHEMA_BOOLEAN,
      "The start is in a wall, so the path starts at the nearest free spot.", false},
+    {"cost", SCHEMA_NUMBER, "Each stretch's length times the cost of the ground under it, summed.",
+     false},
+    {"goal", SCHEMA_INTEGER,
+     "Which of goals it leads to or towards: 0 without a list, -1 if unreachable.", false},
     {0},
 };
 

@@ -1,9 +1,7 @@
 #include "query/parts/trip.h"
 
 static const field fields[] = {
-    SEGMENT_FIELDS(trip_input),
-    BODY_FIELDS(trip_input, body),
-    WALL_FIELDS(trip_input, walls, NULL),
+    TRIP_FIELDS,
     {0},
 };
 

@@ -2,18 +2,21 @@
 
 #include "query/derived/regions.h"
 
+const char *const path_mode_names[] = {"any_angle", "grid", NULL};
+
 query_outcome trip_begin(trip *t, call *c, const trip_input *in) {
     t->regions = NULL;
     gs_body body;
-    if (!body_of(c, &in->body, &body) || !walls_of(c, &in->walls, &t->walls))
+    if (!goals_of(c, &in->goals, &t->goals) || !body_of(c, &in->body, &body) ||
+        !walls_of(c, &in->walls, &t->walls))
         return QUERY_REFUSED;
     t->asked = (gs_path_query){.from = in->from,
-                               .to = in->to,
+                               .goals = &t->goals,
                                .body = body,
                                .filter = t->walls.filter,
                                .mode = in->mode,
                                .nearest = in->nearest,
-                               .goal_range = in->goal_range,
+                               .ignore_costs = costs_are_ignored(&in->costs),
                                .max_nodes = (uint32_t)in->max_nodes};
     gs_status status = gs_path_settle(t->walls.map, NULL, &t->asked, t->ends, &t->path);
     if (status == GS_OK && t->path.status == GS_PATH_UNSETTLED) {

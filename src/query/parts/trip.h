@@ -3,19 +3,36 @@
 #define QUERY_TRIP_H
 
 #include "query/parts/body_fields.h"
+#include "query/parts/goals.h"
 #include "query/parts/walls.h"
 
 typedef struct trip_input {
-    gs_point from, to;
+    gs_point from;
+    goals_input goals;
     body_input body;
     walls_input walls;
     gs_path_mode mode;
     bool nearest;
-    double goal_range;
+    costs_input costs;
     int64_t max_nodes;
 } trip_input;
 
+extern const char *const path_mode_names[];
+
+// clang-format off
+#define TRIP_FIELDS                                                                                \
+    {"from", FIELD_POINT, offsetof(trip_input, from), "The start, in world units.",                \
+     .required = true},                                                                            \
+    GOAL_FIELDS(trip_input, goals),                                                                \
+    BODY_FIELDS(trip_input, body),                                                                 \
+    WALL_FIELDS(trip_input, walls, NULL),                                                          \
+    {"mode", FIELD_CHOICE, offsetof(trip_input, mode),                                             \
+     "any_angle, the default, is taut; grid is a cheapest 8-connected path.",                      \
+     .choices = path_mode_names}
+// clang-format on
+
 typedef struct trip {
+    gs_goals goals;
     walls walls;
     gs_path_query asked; /* points into the input */
     const gs_regions *regions;
