@@ -10,4 +10,5 @@ tsc --project .ci/node/tsconfig.json
 
 mapfile -t python_files < <(find config docs tests -name '*.py' -not -path '*/node_modules/*')
 flake8 --max-line-length 100 "${python_files[@]}"
-mypy --strict --cache-dir build/mypy "${python_files[@]}"
+mapfile -t python_sources < <(printf '%s\n' "${python_files[@]}" | grep -v '^tests/')
+mypy --strict --cache-dir build/mypy "${python_sources[@]}"

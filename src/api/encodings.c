@@ -3,11 +3,13 @@
 #include <strings.h>
 
 #include "api/pace.h"
+#include "api/route.h"
 #include "format/format.h"
 
-/* A body of more than about 16 KiB is thus decoded by a worker. */
+/* JSON of more than about 16 KiB is thus decoded by a worker. */
 enum {
-    WORK_OF_A_JSON_BYTE = 24
+    WORK_OF_A_JSON_BYTE = 24,
+    WORK_OF_A_CBOR_BYTE = 2 /* as most are in typed arrays */
 };
 
 bool media_type_is(const char *header, const char *media_type) {
@@ -22,9 +24,16 @@ bool encodings_body_is_raw(const exchange *x) {
 void encodings_choose_reply(exchange *x) {
     bool wants_raw =
         x->query && x->query->offers_raw_reply && media_type_is(x->request.accept, MEDIA_BYTES);
-    bool raw = wants_raw || encodings_body_is_raw(x);
-    x->call.out = (writer){raw ? &raw_writer : &json_writer, &x->response.body};
-    x->response.content_type = raw ? MEDIA_BYTES : MEDIA_JSON;
+    x->call.out = (writer){&json_writer, &x->response.body};
+    x->response.content_type = MEDIA_JSON;
+    if (media_type_is(x->request.accept, MEDIA_CBOR) && x->route->access != ACCESS_PUBLIC) {
+        x->call.out.methods = &cbor_writer;
+        x->response.content_type = MEDIA_CBOR;
+        exchange_add_header(x, "Vary", "Accept");
+    } else if (wants_raw || encodings_body_is_raw(x)) {
+        x->call.out.methods = &raw_writer;
+        x->response.content_type = MEDIA_BYTES;
+    }
 }
 
 static bool gunzip_body(exchange *x) {
@@ -67,8 +76,11 @@ outcome encodings_decode_body(exchange *x) {
     if (encodings_body_is_raw(x))
         return done_if(raw_decode(&x->body, x->query->raw_field, body->data, body->length,
                                   body->allocator, &x->problem));
-    outcome paced = pace_expect(x, (uint64_t)body->length * WORK_OF_A_JSON_BYTE);
+    const bool is_cbor = media_type_is(x->request.content_type, MEDIA_CBOR);
+    outcome paced = pace_expect(x, (uint64_t)body->length *
+                                       (is_cbor ? WORK_OF_A_CBOR_BYTE : WORK_OF_A_JSON_BYTE));
     if (paced != OUTCOME_DONE)
         return paced;
-    return done_if(json_decode(&x->body, body->data, body->length, body->allocator, &x->problem));
+    decoder *decode = is_cbor ? cbor_decode : json_decode;
+    return done_if(decode(&x->body, body->data, body->length, body->allocator, &x->problem));
 }

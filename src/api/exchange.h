@@ -12,6 +12,7 @@
 #include "store/store.h"
 
 #define MEDIA_JSON "application/json"
+#define MEDIA_CBOR "application/cbor"
 #define MEDIA_BYTES "application/octet-stream"
 
 /* Why a request's work was stopped. */

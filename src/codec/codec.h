@@ -18,7 +18,7 @@ typedef struct decoded {
 typedef bool decoder(decoded *result, const char *bytes, size_t length,
                      const gs_allocator *allocator, problem *p);
 
-decoder json_decode;
+decoder json_decode, cbor_decode;
 
 /* Makes bare bytes an object, whose one member `name` they are. */
 bool raw_decode(decoded *result, const char *name, const char *bytes, size_t length,
@@ -30,7 +30,7 @@ static inline void decoded_free(decoded *d) {
     *d = (decoded){0};
 }
 
-extern const writer_methods json_writer;
+extern const writer_methods json_writer, cbor_writer;
 /* Only the bulk of a reply, as bare bytes: a bitmap, or the verdicts or hits of rays. */
 extern const writer_methods raw_writer;
 

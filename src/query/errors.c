@@ -4,6 +4,7 @@ const error_kind error_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_NONE] = {500, "internal_error"},
     [PROBLEM_BAD_REQUEST] = {400, "bad_request"},
     [PROBLEM_INVALID_JSON] = {400, "invalid_json"},
+    [PROBLEM_INVALID_CBOR] = {400, "invalid_cbor"},
     [PROBLEM_UNKNOWN_FIELD] = {400, "unknown_field"},
     [PROBLEM_REPEATED_FIELD] = {400, "repeated_field"},
     [PROBLEM_MISSING_FIELD] = {400, "missing_field"},

@@ -14,7 +14,7 @@ const char *value_member_text(const input_value *object, const char *name) {
 }
 
 size_t value_flat_count(const input_value *v) {
-    if (v->kind == VALUE_PACKED || v->count == 0)
+    if (value_is_packed(v) || v->count == 0)
         return v->count;
     size_t count = 1;
     for (size_t i = 0; i < v->count; i++)
@@ -80,9 +80,9 @@ static bool read_untyped(const input_value *v, double *numbers, size_t count) {
 bool value_read_numbers(const input_value *v, double *numbers, size_t count) {
     if (v->kind == VALUE_UNTYPED)
         return read_untyped(v, numbers, count);
-    if ((v->kind != VALUE_LIST && v->kind != VALUE_PACKED) || v->count != count)
+    if ((v->kind != VALUE_LIST && !value_is_packed(v)) || v->count != count)
         return false;
-    if (v->kind == VALUE_PACKED) {
+    if (value_is_packed(v)) {
         read_packed(v, numbers);
         return true;
     }

@@ -13,7 +13,7 @@ typedef enum value_kind {
     VALUE_TEXT,
     VALUE_LIST,
     VALUE_OBJECT,
-    VALUE_BYTES,
+    VALUE_BYTES,  /* which may also serve as packed numbers of one byte */
     VALUE_PACKED, /* a flat list of little-endian numbers of one type, not aligned */
     VALUE_UNTYPED /* text to be read as its field needs; a list is written with commas */
 } value_kind;
@@ -34,7 +34,7 @@ typedef enum packed_type {
 
 typedef struct input_value {
     uint8_t kind;        /* a value_kind */
-    uint8_t packed_type; /* of VALUE_PACKED */
+    uint8_t packed_type; /* of VALUE_PACKED; PACKED_U8 for bytes */
     uint32_t count;      /* of items, members, bytes, packed numbers or untyped characters */
     const char *name;    /* of an object's member; it may be repeated */
     const struct input_value *next; /* in the same list or object */
@@ -50,6 +50,10 @@ typedef struct input_value {
 
 static inline bool value_is(const input_value *v, value_kind kind) {
     return v && v->kind == kind;
+}
+
+static inline bool value_is_packed(const input_value *v) {
+    return v->kind == VALUE_PACKED || v->kind == VALUE_BYTES;
 }
 
 /* The text of an object's first member of that name; NULL if there is no such text. */

@@ -66,34 +66,80 @@ char *number_write_exact(char *out, double value) {
     }
 }
 
-char *number_write_rounded(char *out, double value) {
+/* A number as digits / 10^places. */
+typedef struct decimal {
+    double digits;
+    int places;
+} decimal;
+
+/* False if it takes an exponent. */
+static bool round_to_decimal(double value, decimal *d) {
     double size = fabs(value);
-    if (size >= powers_of_ten[ROUNDED_DIGITS] || (size < 1e-10 && size > 0))
-        return out + snprintf(out, NUMBER_MAX_TEXT, "%.*g", ROUNDED_DIGITS, value);
-    if (value == nearest_integer(value))
-        return write_decimal(out, (int64_t)value, 0);
+    if (!(size < powers_of_ten[ROUNDED_DIGITS]) || (size < 1e-10 && size > 0))
+        return false;
+    *d = (decimal){nearest_integer(value), 0};
+    if (value == d->digits)
+        return true;
     int places = ROUNDED_DIGITS;
     while (places > 0 && size * powers_of_ten[places] >= powers_of_ten[ROUNDED_DIGITS])
         places--;
     while (places < MAX_PLACES && size * powers_of_ten[places] < powers_of_ten[ROUNDED_DIGITS - 1])
         places++;
-    return write_decimal(out, (int64_t)nearest_integer(value * powers_of_ten[places]), places);
+    *d = (decimal){nearest_integer(value * powers_of_ten[places]), places};
+    return true;
 }
 
-char *number_write_snapped(char *out, int32_t snapped, double origin, double tile_size) {
-    double step = tile_size / GS_ONE, world = origin + snapped * step;
+char *number_write_rounded(char *out, double value) {
+    decimal d;
+    if (round_to_decimal(value, &d))
+        return write_decimal(out, (int64_t)d.digits, d.places);
+    return out + snprintf(out, NUMBER_MAX_TEXT, "%.*g", ROUNDED_DIGITS, value);
+}
+
+double number_rounded(double value) {
+    decimal d;
+    if (round_to_decimal(value, &d))
+        return d.digits / powers_of_ten[d.places];
+    if (!isfinite(value))
+        return value;
+    char text[NUMBER_MAX_TEXT + 1];
+    *number_write_rounded(text, value) = '\0';
+    return strtod(text, NULL);
+}
+
+static double unsnapped(int32_t snapped, double origin, double tile_size) {
+    return origin + snapped * (tile_size / GS_ONE);
+}
+
+/* False if no decimal with few enough digits snaps back. */
+static bool find_shortest(int32_t snapped, double origin, double tile_size, decimal *d) {
+    const double step = tile_size / GS_ONE, world = unsnapped(snapped, origin, tile_size);
     for (int places = 0; places <= MAX_PLACES; places++) {
         double scaled = world * powers_of_ten[places];
         if (!(fabs(scaled) < largest_scaled))
             break;
-        double digits = nearest_integer(scaled);
+        *d = (decimal){nearest_integer(scaled), places};
         int32_t back;
-        if (fabs(digits - scaled) <= step * powers_of_ten[places] &&
-            gs_snap(digits / powers_of_ten[places], origin, tile_size, &back) == GS_OK &&
+        if (fabs(d->digits - scaled) <= step * powers_of_ten[places] &&
+            gs_snap(d->digits / powers_of_ten[places], origin, tile_size, &back) == GS_OK &&
             back == snapped)
-            return write_decimal(out, (int64_t)digits, places);
+            return true;
     }
-    return number_write_exact(out, world);
+    return false;
+}
+
+char *number_write_snapped(char *out, int32_t snapped, double origin, double tile_size) {
+    decimal d;
+    if (find_shortest(snapped, origin, tile_size, &d))
+        return write_decimal(out, (int64_t)d.digits, d.places);
+    return number_write_exact(out, unsnapped(snapped, origin, tile_size));
+}
+
+double number_snapped(int32_t snapped, double origin, double tile_size) {
+    decimal d;
+    if (find_shortest(snapped, origin, tile_size, &d))
+        return d.digits / powers_of_ten[d.places];
+    return unsnapped(snapped, origin, tile_size);
 }
 
 static bool read_with_libc(const char *text, size_t length, double *value) {

@@ -17,6 +17,10 @@ char *number_write_rounded(char *out, double value);
 /* The shortest decimal that gs_snap takes back to `snapped`. */
 char *number_write_snapped(char *out, int32_t snapped, double origin, double tile_size);
 
+/* What the text of those last two reads back as. One that is not finite stays as it is. */
+double number_rounded(double value);
+double number_snapped(int32_t snapped, double origin, double tile_size);
+
 /* Reads all `length` bytes as a finite decimal number, with optional sign and exponent. */
 bool number_read(const char *text, size_t length, double *value);
 

@@ -3,7 +3,6 @@
 #include "api/api.h"
 #include "format/format.h"
 #include "format/require.h"
-#include "support/json_reader.h"
 #include "support/limits.h"
 
 static const char MAP[] =
@@ -46,12 +45,13 @@ static bool answer(exchange *x, const char *body, size_t length) {
 static void check_reply(response *r) {
     require(r->status >= 200 && r->status <= 507 && r->status != 500, "the status is wrong");
     require(buffer_text(&r->body), "the reply is incomplete");
-    if (!r->content_type || !strstr(r->content_type, "json"))
+    if (!r->content_type || (!strstr(r->content_type, "json") && !strstr(r->content_type, "cbor")))
         return;
-    json_document json;
+    decoder *decode = strstr(r->content_type, "json") ? json_decode : cbor_decode;
+    decoded reply;
     problem p;
-    require(json_parse(&json, r->body.data, r->body.length, SIZE_MAX, NULL, &p), r->body.data);
-    json_free(&json);
+    require(decode(&reply, r->body.data, r->body.length, NULL, &p), p.detail);
+    decoded_free(&reply);
 }
 
 static void check_unchanged(store *maps, const gs_map *map) {

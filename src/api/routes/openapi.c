@@ -12,6 +12,8 @@
 #include "support/json_writer.h"
 
 #define REFERENCE(kind, name) "{\"$ref\":\"#/components/" kind "/" name "\"}"
+/* It has the fields of JSON, and typed arrays, which a JSON Schema cannot describe. */
+#define CBOR_CONTENT "\"" MEDIA_CBOR "\":{}"
 #define MAP_HEADERS                                                                                \
     "\"headers\":{\"ETag\":" REFERENCE("headers", "ETag") ",\"Gridsweep-Version\":" REFERENCE(     \
         "headers", "Gridsweep-Version") "}"
@@ -70,6 +72,7 @@ static void write_request_body(buffer *out, const endpoint *e) {
     JSON_LITERAL(out, "\"" MEDIA_JSON "\":{\"schema\":");
     schema_write_input(out, fields, NULL);
     json_end_object(out);
+    JSON_LITERAL(out, CBOR_CONTENT);
     if (e->query && e->query->raw_limit)
         JSON_LITERAL(out, "\"" MEDIA_BYTES "\":{}");
     buffer_append_text(out, "}}");
@@ -88,6 +91,8 @@ static void write_content(buffer *out, const endpoint *e) {
         else
             schema_write_reply(out, r->reply, has_method(e, "PUT") ? upload_members : NULL);
         json_end_object(out);
+        if (r->access != ACCESS_PUBLIC)
+            JSON_LITERAL(out, CBOR_CONTENT);
     } else {
         buffer_printf(out, "\"%s\":{}", r->reply_type ? r->reply_type : "*/*");
     }

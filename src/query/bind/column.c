@@ -102,7 +102,7 @@ static bool store_flat_list(binder *b, const field *f, const field_value *v, col
 
 static bool is_flat_list(const field *f, const input_value *given) {
     size_t each = field_number_count(f);
-    return each && (given->kind == VALUE_PACKED ||
+    return each && (value_is_packed(given) ||
                     (given->kind == VALUE_UNTYPED && value_flat_count(given) > each));
 }
 

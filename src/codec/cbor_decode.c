@@ -1,0 +1,327 @@
+/* RFC 8949, with the little-endian typed arrays of RFC 8746. libcbor reads one head at a time, and
+ * builds no tree. The bytes are read twice: first to check and count them, so that a declared
+ * length costs nothing until it is there, and then into one block. Typed arrays stay where they
+ * are. */
+#include <cbor.h>
+
+#include "codec/codec.h"
+#include "support/limits.h"
+#include "support/utf8.h"
+
+enum {
+    MAX_DEPTH = 32,
+    TAG_FIRST_TYPED_ARRAY = 64,
+    TAG_LAST_TYPED_ARRAY = 87,
+    TAG_MAP = 259, /* JavaScript's Map */
+    TAG_SELF_DESCRIBED = 55799
+};
+
+typedef enum head_kind {
+    HEAD_VALUE, /* which is complete, or is a list or an object of `count` */
+    HEAD_TAG,
+    HEAD_UNDEFINED,
+    HEAD_BREAK
+} head_kind;
+
+typedef struct head {
+    head_kind kind;
+    input_value value;
+    uint64_t count; /* or the tag */
+    bool is_indefinite;
+} head;
+
+static void on_number(void *context, double number) {
+    *(head *)context = (head){.value = {VALUE_NUMBER, .number = number}};
+}
+
+static void on_float(void *context, float number) {
+    on_number(context, number);
+}
+
+#define ON_INTEGERS(bits)                                                                          \
+    static void on_uint##bits(void *context, uint##bits##_t number) {                              \
+        on_number(context, (double)number);                                                        \
+    }                                                                                              \
+    static void on_negint##bits(void *context, uint##bits##_t number) {                            \
+        on_number(context, -1 - (double)number);                                                   \
+    }
+
+ON_INTEGERS(8)
+ON_INTEGERS(16)
+ON_INTEGERS(32)
+ON_INTEGERS(64)
+
+static void on_bytes(void *context, cbor_data bytes, size_t length) {
+    *(head *)context = (head){.value = {VALUE_BYTES, .bytes = bytes}, .count = length};
+}
+
+static void on_text(void *context, cbor_data bytes, size_t length) {
+    *(head *)context = (head){.value = {VALUE_TEXT, .bytes = bytes}, .count = length};
+}
+
+static void on_list(void *context, size_t count) {
+    *(head *)context = (head){.value = {VALUE_LIST}, .count = count};
+}
+
+static void on_object(void *context, size_t count) {
+    *(head *)context = (head){.value = {VALUE_OBJECT}, .count = count};
+}
+
+#define ON_INDEFINITE(name, kind)                                                                  \
+    static void on_indefinite_##name(void *context) {                                              \
+        *(head *)context = (head){.value = {kind}, .is_indefinite = true};                         \
+    }
+
+ON_INDEFINITE(bytes, VALUE_BYTES)
+ON_INDEFINITE(text, VALUE_TEXT)
+ON_INDEFINITE(list, VALUE_LIST)
+ON_INDEFINITE(object, VALUE_OBJECT)
+
+static void on_tag(void *context, uint64_t tag) {
+    *(head *)context = (head){HEAD_TAG, .count = tag};
+}
+
+static void on_null(void *context) {
+    *(head *)context = (head){.value = {VALUE_NULL}};
+}
+
+static void on_flag(void *context, bool flag) {
+    *(head *)context = (head){.value = {VALUE_FLAG, .flag = flag}};
+}
+
+static void on_undefined(void *context) {
+    *(head *)context = (head){.kind = HEAD_UNDEFINED};
+}
+
+static void on_break(void *context) {
+    *(head *)context = (head){.kind = HEAD_BREAK};
+}
+
+static const struct cbor_callbacks callbacks = {.uint8 = on_uint8,
+                                                .uint16 = on_uint16,
+                                                .uint32 = on_uint32,
+                                                .uint64 = on_uint64,
+                                                .negint8 = on_negint8,
+                                                .negint16 = on_negint16,
+                                                .negint32 = on_negint32,
+                                                .negint64 = on_negint64,
+                                                .float2 = on_float,
+                                                .float4 = on_float,
+                                                .float8 = on_number,
+                                                .byte_string = on_bytes,
+                                                .byte_string_start = on_indefinite_bytes,
+                                                .string = on_text,
+                                                .string_start = on_indefinite_text,
+                                                .array_start = on_list,
+                                                .indef_array_start = on_indefinite_list,
+                                                .map_start = on_object,
+                                                .indef_map_start = on_indefinite_object,
+                                                .tag = on_tag,
+                                                .null = on_null,
+                                                .boolean = on_flag,
+                                                .undefined = on_undefined,
+                                                .indef_break = on_break};
+
+typedef struct reader {
+    const unsigned char *bytes;
+    size_t length, at, head_at;
+    problem *problem;
+    size_t value_count, text_size;
+    input_value *values; /* both NULL in the first pass */
+    char *texts;
+} reader;
+
+static bool refuse(const reader *r, const char *reason) {
+    return problem_set(r->problem, PROBLEM_INVALID_CBOR, "byte %zu: %s", r->head_at, reason);
+}
+
+static bool read_head(reader *r, head *h) {
+    r->head_at = r->at;
+    *h = (head){0};
+    struct cbor_decoder_result result = {.status = CBOR_DECODER_NEDATA};
+    if (r->at < r->length)
+        result = cbor_stream_decode(r->bytes + r->at, r->length - r->at, &callbacks, h);
+    if (result.status != CBOR_DECODER_FINISHED && result.status != CBOR_DECODER_NEDATA)
+        return refuse(r,
+                      "the CBOR is not valid here, or has a tag or simple value that is not read");
+    /* Every item and every byte that a head declares takes a byte at least. */
+    if (result.status == CBOR_DECODER_NEDATA ||
+        (h->kind == HEAD_VALUE && h->count > r->length - r->at))
+        return refuse(r, "the CBOR ends too soon");
+    r->at += result.read;
+    return true;
+}
+
+static bool is_text(const char *text, size_t length) {
+    for (size_t at = 0, step; at < length; at += step) {
+        step = text[at] & 0x80 ? utf8_character_length(text + at, length - at) : text[at] != '\0';
+        if (step == 0)
+            return false;
+    }
+    return true;
+}
+
+static bool copy_piece(reader *r, const head *piece) {
+    if (piece->value.kind == VALUE_TEXT && !is_text(piece->value.bytes, piece->count))
+        return refuse(r, "text must be UTF-8, and cannot hold a NUL");
+    if (r->texts && piece->count)
+        memcpy(r->texts + r->text_size, piece->value.bytes, piece->count);
+    r->text_size += piece->count;
+    return true;
+}
+
+/* Text is copied, to end it with a NUL. So are bytes that come in pieces. */
+static bool read_string(reader *r, head *h) {
+    h->value.count = (uint32_t)h->count;
+    if (h->value.kind == VALUE_BYTES && !h->is_indefinite)
+        return true;
+    const size_t start = r->text_size;
+    if (!h->is_indefinite && !copy_piece(r, h))
+        return false;
+    for (head piece; h->is_indefinite;) {
+        if (!read_head(r, &piece))
+            return false;
+        if (piece.kind == HEAD_BREAK)
+            break;
+        if (piece.kind != HEAD_VALUE || piece.value.kind != h->value.kind || piece.is_indefinite)
+            return refuse(r, "each piece of a string must be a whole string of its kind");
+        if (!copy_piece(r, &piece))
+            return false;
+    }
+    h->value.count = (uint32_t)(r->text_size - start);
+    if (r->texts) {
+        h->value.text = r->texts + start;
+        r->texts[r->text_size] = '\0';
+    }
+    r->text_size++;
+    return true;
+}
+
+static bool packed_type_of(uint64_t tag, packed_type *type) {
+    static const struct {
+        uint8_t tag, type;
+    } types[] = {{64, PACKED_U8},  {68, PACKED_U8},  {69, PACKED_U16}, {70, PACKED_U32},
+                 {71, PACKED_U64}, {72, PACKED_I8},  {77, PACKED_I16}, {78, PACKED_I32},
+                 {79, PACKED_I64}, {84, PACKED_F16}, {85, PACKED_F32}, {86, PACKED_F64}};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        *type = types[i].type;
+        if (types[i].tag == tag)
+            return true;
+    }
+    return false;
+}
+
+static bool read_typed_array(reader *r, head *h) {
+    packed_type type;
+    if (h->count < TAG_FIRST_TYPED_ARRAY || h->count > TAG_LAST_TYPED_ARRAY)
+        return refuse(
+            r, "the only tags that are read are those of typed arrays; send plain maps and arrays");
+    if (!packed_type_of(h->count, &type))
+        return refuse(r, "a typed array must be little-endian, with at most 64 bits a number");
+    if (!read_head(r, h))
+        return false;
+    if (h->kind != HEAD_VALUE || h->value.kind != VALUE_BYTES)
+        return refuse(r, "a typed array's tag must be followed by a byte string");
+    if (!read_string(r, h))
+        return false;
+    if (h->value.count % packed_type_size(type))
+        return refuse(r, "this typed array's bytes are not a whole number of its numbers");
+    h->value.kind = VALUE_PACKED;
+    h->value.packed_type = (uint8_t)type;
+    h->value.count /= (uint32_t)packed_type_size(type);
+    return true;
+}
+
+static bool read_item(reader *r, head *h, int depth);
+
+/* Reads an item and, in an object, its key before it. A break ends the reading there. */
+static bool read_member(reader *r, const head *parent, head *item, int depth) {
+    const char *name = NULL;
+    if (parent->value.kind == VALUE_OBJECT) {
+        if (!read_item(r, item, depth))
+            return false;
+        if (item->kind == HEAD_BREAK && parent->is_indefinite)
+            return true;
+        if (item->kind != HEAD_VALUE || item->value.kind != VALUE_TEXT)
+            return refuse(r, "a map's keys must be text");
+        name = item->value.text;
+    }
+    if (!read_item(r, item, depth))
+        return false;
+    item->value.name = name;
+    bool may_break = parent->is_indefinite && parent->value.kind == VALUE_LIST;
+    return item->kind != HEAD_BREAK || may_break || refuse(r, "a break stands where a value must");
+}
+
+static bool read_members(reader *r, head *h, int depth) {
+    if (depth == MAX_DEPTH)
+        return refuse(r, "the CBOR is nested more than 32 deep");
+    const input_value **link = &h->value.first;
+    for (uint64_t i = 0; h->is_indefinite || i < h->count; i++) {
+        head item;
+        if (!read_member(r, h, &item, depth + 1))
+            return false;
+        if (item.kind == HEAD_BREAK)
+            break;
+        if (++r->value_count >= LIMIT_QUERY_VALUES)
+            return problem_set(r->problem, PROBLEM_BODY_TOO_LARGE,
+                               "the CBOR holds more than %zu values; a typed array counts as one",
+                               LIMIT_QUERY_VALUES);
+        /* As JavaScript has it in JSON: such a member is absent, and such an item is null. */
+        if (item.kind == HEAD_UNDEFINED && h->value.kind == VALUE_OBJECT)
+            continue;
+        h->value.count++;
+        if (r->values) {
+            input_value *stored = &r->values[r->value_count];
+            *stored = item.value;
+            *link = stored;
+            link = &stored->next;
+        }
+    }
+    return true;
+}
+
+static bool read_item(reader *r, head *h, int depth) {
+    do {
+        if (!read_head(r, h))
+            return false;
+    } while (h->kind == HEAD_TAG && (h->count == TAG_MAP || h->count == TAG_SELF_DESCRIBED));
+    if (h->kind == HEAD_TAG)
+        return read_typed_array(r, h);
+    if (h->value.kind == VALUE_TEXT || h->value.kind == VALUE_BYTES)
+        return read_string(r, h);
+    if (h->value.kind == VALUE_LIST || h->value.kind == VALUE_OBJECT)
+        return read_members(r, h, depth);
+    return true;
+}
+
+static bool read_root(reader *r) {
+    head root;
+    if (!read_item(r, &root, 0))
+        return false;
+    if (root.kind == HEAD_BREAK)
+        return refuse(r, "a break stands where a value must");
+    if (r->values)
+        r->values[0] = root.value;
+    r->head_at = r->at;
+    return r->at == r->length || refuse(r, "more follows the end of the CBOR");
+}
+
+bool cbor_decode(decoded *result, const char *bytes, size_t length, const gs_allocator *allocator,
+                 problem *p) {
+    *result = (decoded){0};
+    const reader start = {(const unsigned char *)bytes, length, .problem = p};
+    reader r = start;
+    if (!read_root(&r))
+        return false;
+    const size_t value_count = r.value_count + 1;
+    const size_t size = value_count * sizeof(input_value) + r.text_size;
+    input_value *values = gs_allocate(allocator, size);
+    if (!values)
+        return problem_out_of_memory(p);
+    *result = (decoded){values, values, size, allocator};
+    r = start;
+    r.values = values;
+    r.texts = (char *)(values + value_count);
+    return read_root(&r);
+}

@@ -1,0 +1,1 @@
+NEEDS += libcbor:libcbor-dev

@@ -1,0 +1,1 @@
+run/tests/codec/test_cbor: $(BUILD)/gridsweepd
