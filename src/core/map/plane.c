@@ -47,11 +47,14 @@ static void node_release(void *node, int depth, const gs_allocator *allocator) {
     gs_release(allocator, header, sizeof *header + header->size);
 }
 
+static bool is_shared(const void *node) {
+    return atomic_load_explicit(&header_of(node)->references, memory_order_acquire) != 1;
+}
+
 /* Trades a reference to `node` for an unshared node of `size` bytes. On NULL it is kept. */
 static void *node_unshare(void *node, size_t size, int depth, const gs_allocator *allocator) {
     size_t old_size = gs_page_size(node);
-    if (node && old_size == size &&
-        atomic_load_explicit(&header_of(node)->references, memory_order_acquire) == 1)
+    if (node && old_size == size && !is_shared(node))
         return node;
 
     node_header *header = gs_allocate(allocator, sizeof *header + size);
@@ -115,6 +118,11 @@ void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t col
     if (page)
         pages[column] = page;
     return page;
+}
+
+bool gs_plane_shares(const gs_plane *plane, int32_t column, int32_t row) {
+    return is_shared(plane->rows) || is_shared(plane->rows[row]) ||
+           is_shared(plane->rows[row][column]);
 }
 
 static bool is_bare(void *const *node) {

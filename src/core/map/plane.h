@@ -39,6 +39,9 @@ void gs_plane_release(gs_plane *plane, const gs_allocator *allocator);
 void *gs_plane_write(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                      size_t size);
 
+/* Whether writing the page, which exists, would have to copy anything. */
+bool gs_plane_shares(const gs_plane *plane, int32_t column, int32_t row);
+
 /* Makes the slot share `page`, which is NULL or from a plane of the same allocator. A row or root
  * that is left without pages is given up. */
 bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,

@@ -1,105 +1,145 @@
-/* Computes skip entries row by row, starting from the far side. A tile has an open square of side n
- * if its own row is open for n tiles and the two tiles beyond it in the next row have squares of
- * n - 1. No tile depends on another of its own row, so the compiler vectorises the loops. */
+/* Keeps the skip table exact. An edit can change only the squares that reach what it changed. Where
+ * it has only built a solid block, those squares are cut short; anywhere else they are measured
+ * anew. */
 #include "core/map/skip.h"
 
-#include <string.h>
+#include "core/map/squares.h"
 
 enum {
-    REACH = GS_SKIP_CAP - 1,              /* how far from its tile a square extends */
-    RUN_CHUNK = 64 - GS_SKIP_CAP,         /* tiles whose whole run one 64-bit word shows */
-    MAX_WIDTH = GS_PAGE_SIDE + 2 * REACH, /* of the tiles that one recompute reads */
-    ROW_BYTES = MAX_WIDTH + RUN_CHUNK + 2
+    REACH = GS_SQUARE_REACH,
+    DIRECTIONS_END = 16
 };
 
-/* runs[i]: how many open tiles follow from tile x + i on, itself included, up to the cap. */
-static void measure_runs(const gs_layer *layer, int32_t x, int32_t y, int32_t width, bool leftward,
-                         uint8_t *runs) {
-    for (int32_t first = 0; first < width; first += RUN_CHUNK, runs += RUN_CHUNK) {
-        uint64_t bits = gs_layer_bits(layer, x + first - (leftward ? GS_SKIP_CAP : 0), y);
-        if (bits == 0 || bits == UINT64_MAX)
-            memset(runs, bits ? 0 : GS_SKIP_CAP, RUN_CHUNK);
-        else if (leftward)
-            for (int i = 0; i < RUN_CHUNK; i++)
-                runs[i] = (uint8_t)__builtin_clzll(bits << (RUN_CHUNK - 1 - i) |
-                                                   (uint64_t)1 << (63 - GS_SKIP_CAP));
-        else
-            for (int i = 0; i < RUN_CHUNK; i++)
-                runs[i] = (uint8_t)__builtin_ctzll(bits >> i | (uint64_t)1 << GS_SKIP_CAP);
-    }
-}
-
-static uint8_t min_byte(uint8_t a, uint8_t b) {
-    return a < b ? a : b;
-}
+/* Sides to be stored for one direction. */
+typedef struct update {
+    gs_rect area;
+    const uint8_t *sides;
+    int direction;
+    bool only_lowers;
+} update;
 
 static uint8_t code_for(uint8_t side) {
-    return min_byte(side, (uint8_t)(side + GS_SKIP_BIAS) / 4);
+    side = gs_min_byte(side, GS_SKIP_CAP);
+    return gs_min_byte(side, (uint8_t)(side + GS_SKIP_BIAS) / 4);
 }
 
-/* Stores the `sides` of one row of tiles, leaving alone each page that already has them. */
-static bool store_row(gs_map *map, gs_layer *layer, gs_rect row, const uint8_t *sides,
-                      int direction) {
-    for (gs_parts p = gs_parts_of(row); gs_parts_next(&p); sides += p.part.width) {
-        int32_t cell = gs_page_cell(p.part.x, row.y);
-        const uint16_t *old = gs_layer_page_at(layer, p.part.x, row.y)->skip + cell;
-        uint16_t entries[GS_PAGE_SIDE], changes = 0;
-        uint16_t others = (uint16_t) ~(GS_SKIP_CODE_MASK << direction);
-        uint16_t unit = (uint16_t)(1 << direction);
-        for (int32_t i = 0; i < p.part.width; i++) {
-            uint8_t code = code_for(sides[i]);
-            entries[i] = (uint16_t)((old[i] & others) | code * unit);
-            changes |= entries[i] ^ old[i];
-        }
-        if (!changes)
+/* What to do to an entry, worked out once for all of them. */
+typedef struct encoding {
+    uint16_t unit, mask;
+    uint16_t least_ceiling; /* a code stays at or below the larger of this and the old code */
+} encoding;
+
+static encoding encoding_for(const update *u) {
+    uint16_t mask = (uint16_t)(GS_SKIP_CODE_MASK << u->direction);
+    return (encoding){(uint16_t)(1 << u->direction), mask, u->only_lowers ? 0 : mask};
+}
+
+static inline uint16_t with_side(uint16_t entry, uint8_t side, encoding e) {
+    uint16_t code = (uint16_t)(code_for(side) * e.unit), old = entry & e.mask;
+    uint16_t ceiling = old | e.least_ceiling;
+    return entry ^ old ^ (code < ceiling ? code : ceiling);
+}
+
+static inline bool chunk_has(const uint16_t *entries, const uint8_t *sides, encoding e) {
+    uint16_t changes = 0;
+    for (int i = 0; i < GS_CHUNK; i++)
+        changes |= entries[i] ^ with_side(entries[i], sides[i], e);
+    return !changes;
+}
+
+static inline void store_chunk(uint16_t *restrict entries, const uint8_t *restrict sides,
+                               encoding e) {
+    for (int i = 0; i < GS_CHUNK; i++)
+        entries[i] = with_side(entries[i], sides[i], e);
+}
+
+static bool part_has(const gs_layer_page *page, gs_rect part, const uint8_t *sides, encoding e) {
+    const uint16_t *entries = &page->skip[gs_page_cell(part.x, part.y)];
+    for (int32_t y = 0; y < part.height; y++)
+        for (int32_t x = 0; x < part.width; x += GS_CHUNK)
+            if (!chunk_has(&entries[y * GS_PAGE_SIDE + x], &sides[y * GS_WINDOW_STRIDE + x], e))
+                return false;
+    return true;
+}
+
+/* Copies no page that would stay the same. */
+static bool store(gs_map *map, gs_layer *layer, const update *u) {
+    const encoding e = encoding_for(u);
+    for (gs_parts p = gs_parts_of(u->area); gs_parts_next(&p);) {
+        const gs_rect part = p.part;
+        const uint8_t *sides =
+            &u->sides[(part.y - u->area.y) * GS_WINDOW_STRIDE + part.x - u->area.x];
+        if (gs_plane_shares(&layer->pages, p.column, p.row) &&
+            part_has(layer->pages.rows[p.row][p.column], part, sides, e))
             continue;
         gs_layer_page *page =
             gs_plane_write(&layer->pages, &map->allocator, p.column, p.row, sizeof *page);
         if (!page)
             return false;
-        memcpy(page->skip + cell, entries, (size_t)p.part.width * sizeof *entries);
+        uint16_t *entries = &page->skip[gs_page_cell(part.x, part.y)];
+        for (int32_t x = 0; x < part.width; x += GS_CHUNK)
+            for (int32_t y = 0; y < part.height; y++)
+                store_chunk(&entries[y * GS_PAGE_SIDE + x], &sides[y * GS_WINDOW_STRIDE + x], e);
     }
     return true;
 }
 
-/* `area` is in the map and at most GS_PAGE_SIDE + REACH wide. */
-static bool recompute(gs_map *map, gs_layer *layer, gs_rect area, int direction) {
-    bool leftward = direction & GS_SKIP_LEFTWARD, upward = direction & GS_SKIP_UPWARD;
-    int32_t left = leftward ? area.x - REACH : area.x, width = area.width + REACH;
-    int32_t y = upward ? area.y - REACH : area.y + area.height - 1 + REACH;
+static gs_rect in_whole_chunks(const gs_map *map, gs_rect rect) {
+    rect = gs_rect_intersection(rect, gs_map_bounds(map));
+    int32_t left = rect.x / GS_CHUNK * GS_CHUNK;
+    int32_t right = (rect.x + rect.width + GS_CHUNK - 1) / GS_CHUNK * GS_CHUNK;
+    return (gs_rect){left, rect.y, right - left, rect.height};
+}
 
-    /* What lies further than REACH from the area cannot matter, so it starts as open. */
-    uint8_t runs[ROW_BYTES], buffers[2][ROW_BYTES];
-    memset(buffers, GS_SKIP_CAP, sizeof buffers);
-    for (int32_t n = 0; n < area.height + REACH; n++, y += upward ? 1 : -1) {
-        uint8_t *sides = buffers[n & 1] + 1;
-        const uint8_t *next = buffers[~n & 1] + 1, *diagonal = leftward ? next - 1 : next + 1;
-        measure_runs(layer, left, y, width, leftward, runs);
-        for (int32_t i = 0; i < width; i++)
-            sides[i] = min_byte(runs[i], (uint8_t)(min_byte(next[i], diagonal[i]) + 1));
-        if (n >= REACH && !store_row(map, layer, (gs_rect){area.x, y, area.width, 1},
-                                     sides + (area.x - left), direction))
+/* The box and the `reach` tiles behind it. */
+static gs_rect area_behind(const gs_map *map, gs_rect box, int direction, int32_t reach) {
+    return in_whole_chunks(map, (gs_rect){direction & GS_SKIP_LEFTWARD ? box.x : box.x - reach,
+                                          direction & GS_SKIP_UPWARD ? box.y : box.y - reach,
+                                          box.width + reach, box.height + reach});
+}
+
+/* Measures `box`, no larger than a page, and in each direction the `reach` tiles behind it. */
+static bool measure_around(gs_map *map, gs_layer *layer, gs_rect box, int32_t reach) {
+    gs_window window;
+    gs_sides room;
+    for (int leftward = 0; leftward <= 1; leftward++) {
+        gs_rect area = area_behind(map, box, gs_skip_direction(leftward, false), reach);
+        gs_rect read = {leftward ? area.x - REACH : area.x, box.y - REACH, area.width + REACH,
+                        box.height + 2 * REACH};
+        gs_window_read(&window, layer, in_whole_chunks(map, read), leftward);
+        for (int upward = 0; upward <= 1; upward++) {
+            update u = {.direction = gs_skip_direction(leftward, upward)};
+            u.area = area_behind(map, box, u.direction, reach);
+            u.sides = gs_window_squares(&window, u.area, upward, &room);
+            if (!store(map, layer, &u))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool cut_short_around(gs_map *map, gs_layer *layer, gs_rect wall) {
+    gs_sides room;
+    for (int direction = 0; direction < DIRECTIONS_END; direction += GS_SKIP_LEFTWARD) {
+        gs_rect area = area_behind(map, wall, direction, REACH);
+        update u = {area, gs_squares_before(wall, area, direction, &room), direction, true};
+        if (!store(map, layer, &u))
             return false;
     }
     return true;
 }
 
-/* Recomputes `rect` and, in each direction, the `reach` tiles behind it. */
-static bool recompute_around(gs_map *map, gs_layer *layer, gs_rect rect, int32_t reach) {
-    for (int direction = 0; direction <= GS_SKIP_LEFTWARD + GS_SKIP_UPWARD;
-         direction += GS_SKIP_LEFTWARD) {
-        gs_rect area = {direction & GS_SKIP_LEFTWARD ? rect.x : rect.x - reach,
-                        direction & GS_SKIP_UPWARD ? rect.y : rect.y - reach, rect.width + reach,
-                        rect.height + reach};
-        if (!recompute(map, layer, gs_rect_intersection(area, gs_map_bounds(map)), direction))
+static bool is_solid(const gs_layer *layer, gs_rect box) {
+    uint64_t span = gs_span_bits(0, box.width);
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        if ((gs_layer_bits(layer, box.x, y) & span) != span)
             return false;
-    }
     return true;
 }
 
 bool gs_skip_build(gs_map *map, gs_layer *layer) {
     for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);)
-        if (!recompute_around(map, layer, p.part, 0))
+        if (!measure_around(map, layer, p.part, 0))
             return false;
     return true;
 }
@@ -117,7 +157,29 @@ static gs_rect changed_box(const gs_layer_page *a, const gs_layer_page *b) {
     return (gs_rect){x, y, 64 - __builtin_clzll(columns) - x, 64 - __builtin_clzll(rows) - y};
 }
 
+static uint64_t work_around(gs_rect box) {
+    return (uint64_t)(box.width + 2 * REACH) * (uint64_t)(box.height + 2 * REACH) * 2;
+}
+
+static gs_status refresh_box(gs_map *map, gs_layer *layer, gs_rect box, gs_meter *meter) {
+    if (gs_rect_is_empty(box))
+        return GS_OK;
+    if (!gs_meter_add(meter, work_around(box)))
+        return GS_ERROR_STOPPED;
+    bool is_done = is_solid(layer, box) ? cut_short_around(map, layer, box)
+                                        : measure_around(map, layer, box, REACH);
+    return is_done ? GS_OK : GS_ERROR_MEMORY;
+}
+
+/* A building that lies across the border of two pages is refreshed in one go. */
+static bool is_better_joined(gs_rect a, gs_rect b) {
+    gs_rect both = gs_rect_union(a, b);
+    return both.width <= GS_PAGE_SIDE && both.height <= GS_PAGE_SIDE &&
+           work_around(both) < work_around(a) + work_around(b);
+}
+
 gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, gs_meter *meter) {
+    gs_rect waiting = {0};
     for (int32_t row = 0; row < layer->pages.height; row++) {
         if (layer->pages.rows[row] == before->pages.rows[row])
             continue;
@@ -125,18 +187,21 @@ gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, 
             const gs_layer_page *page = layer->pages.rows[row][column];
             const gs_layer_page *old = before->pages.rows[row][column];
             gs_rect box = page == old ? (gs_rect){0} : changed_box(page, old);
-            box.x += column * GS_PAGE_SIDE;
-            box.y += row * GS_PAGE_SIDE;
             if (gs_rect_is_empty(box))
                 continue;
-            if (!gs_meter_add(meter,
-                              8 * (uint64_t)((box.width + 2 * REACH) * (box.height + 2 * REACH))))
-                return GS_ERROR_STOPPED;
-            if (!recompute_around(map, layer, box, REACH))
-                return GS_ERROR_MEMORY;
+            box.x += column * GS_PAGE_SIDE;
+            box.y += row * GS_PAGE_SIDE;
+            if (!gs_rect_is_empty(waiting) && is_better_joined(waiting, box)) {
+                waiting = gs_rect_union(waiting, box);
+                continue;
+            }
+            gs_status status = refresh_box(map, layer, waiting, meter);
+            if (status != GS_OK)
+                return status;
+            waiting = box;
         }
     }
-    return GS_OK;
+    return refresh_box(map, layer, waiting, meter);
 }
 
 /* 0 beyond the page. */
@@ -154,13 +219,12 @@ static void widen_tile(gs_layer_page *page, int32_t x, int32_t y, int direction)
     beyond = gs_min(beyond, side_within(page, next_x, next_y, direction));
     uint16_t *entry = &page->skip[gs_page_cell(x, y)];
     *entry &= (uint16_t) ~(GS_SKIP_CODE_MASK << direction);
-    *entry |= (uint16_t)(code_for((uint8_t)gs_min(beyond + 1, GS_SKIP_CAP)) << direction);
+    *entry |= (uint16_t)(code_for((uint8_t)(beyond + 1)) << direction);
 }
 
 void gs_skip_widen(gs_layer_page *page, const gs_layer_page *original, gs_meter *meter) {
     uint64_t tiles = 0;
-    for (int direction = 0; direction <= GS_SKIP_LEFTWARD + GS_SKIP_UPWARD;
-         direction += GS_SKIP_LEFTWARD) {
+    for (int direction = 0; direction < DIRECTIONS_END; direction += GS_SKIP_LEFTWARD) {
         for (int32_t n = 0; n < GS_PAGE_SIDE; n++) {
             int32_t y = direction & GS_SKIP_UPWARD ? n : GS_PAGE_MASK - n;
             for (uint64_t left = page->rows[y] ^ original->rows[y]; left; tiles++) {
