@@ -74,8 +74,6 @@ interruption errand_supervise(exchange *x, bool will_be_long) {
     /* One writer applies the edits of all who wait for the same map. */
     if (!pthread_equal(e->worker, pthread_self()))
         return check(x);
-    if (e->first_thread_seconds == 0)
-        e->first_thread_seconds = thread_seconds();
     const double seconds_run = thread_seconds() - e->first_thread_seconds;
     if (!e->is_long && (will_be_long || seconds_run > LONG_REQUEST_SECONDS))
         become_long(e, seconds_run);
@@ -133,7 +131,7 @@ static outcome work_on(errand *e) {
     }
     e->next_check_at = now + SECONDS_BETWEEN_CHECKS;
     e->worker = pthread_self();
-    e->first_thread_seconds = 0;
+    e->first_thread_seconds = thread_seconds();
     outcome result = api_run(x, x->wanted_pool);
     if (e->is_long)
         turns_leave(&e->loop->site->turns, &e->taker);

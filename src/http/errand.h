@@ -14,7 +14,7 @@ typedef struct errand {
     store_waiter waiter;
     pthread_t worker;
     double started_at, next_check_at;
-    double first_thread_seconds; /* the worker's processor time when it was first looked at */
+    double first_thread_seconds; /* the worker's processor time when it took this up */
     bool is_long;
     turn_taker taker; /* if it is long */
     exchange exchange;

@@ -26,6 +26,12 @@ static void close_all(client *slow) {
         client_close(&slow[i]);
 }
 
+static void await_refusals(client *slow) {
+    for (int i = 0; i < SLOW_BATCHES; i++)
+        if (client_read(&slow[i], true) != 503)
+            give_up("a slow batch gave %d", slow[i].status);
+}
+
 static double ms_since(double start) {
     return (bench_wall_seconds() - start) * 1e3;
 }
@@ -54,6 +60,10 @@ static void measure_beside_them(void) {
     client slow[SLOW_BATCHES];
     slow_batch_put_map(&t.http);
     start_slow_batches(&daemon, slow);
+    printf("  %-62s %11.2f\n", "a tick that arrives together with them, ms",
+           tick_measure(&t, 1).worst_ms);
+    if (!scrape_until(&t.http, "gridsweep_long_requests", SLOW_BATCHES))
+        give_up("the slow batches are not running");
     bench_at_most("another map's slowest tick, ms", tick_measure(&t, ROUNDS).worst_ms, 50);
     bench_at_most("another map's slowest short path, ms", worst_path_ms(&t.http), 50);
     if (scrape(&t.http, "gridsweep_long_requests") != SLOW_BATCHES)
@@ -65,9 +75,13 @@ static void measure_beside_them(void) {
     start_slow_batches(&daemon, slow);
     tick_free(&t);
     double start = bench_wall_seconds();
-    daemon_stop(&daemon);
-    bench_at_most("ms from the end of SIGTERM's grace until the exit", ms_since(start) - GRACE_MS,
-                  100);
+    kill(daemon.pid, SIGTERM);
+    await_refusals(slow);
+    bench_at_most("ms from the end of SIGTERM's grace until all have stopped",
+                  ms_since(start) - GRACE_MS, 100);
+    if (process_wait(&daemon) != 0)
+        give_up("the daemon did not stop cleanly");
+    bench_at_most("s from SIGTERM until the exit", ms_since(start) / 1e3, 10);
     close_all(slow);
 }
 
@@ -79,9 +93,7 @@ static void measure_timeout(void) {
     /* By then the daemon has surely read the last of their request lines. */
     client_must(&http, "GET", "/healthz", NULL);
     double start = bench_wall_seconds();
-    for (int i = 0; i < SLOW_BATCHES; i++)
-        if (client_read(&slow[i], true) != 503)
-            give_up("a slow batch gave %d", slow[i].status);
+    await_refusals(slow);
     bench_at_most("ms from the timeout until all have stopped", ms_since(start) - 1000, 100);
     close_all(slow);
     client_close(&http);
