@@ -1,9 +1,11 @@
 /* Reads gridsweep's own JSON document. */
+#include <gridsweep/teams.h>
+
 #include <endian.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "format/document_grids.h"
 #include "format/json_source.h"
 #include "format/legend.h"
 #include "format/number_grid.h"
@@ -13,9 +15,9 @@
 #include "support/utf8.h"
 
 static const char *const DOCUMENT_MEMBERS[] = {
-    "format_version", "width", "height", "tile_size", "origin",    "outside", "layers",
-    "legend",         "rows",  "tiles",  "heights",   "obstacles", NULL};
-static const char *const OBSTACLE_MEMBERS[] = {"id", "rect", "blocks", NULL};
+    "format_version", "width", "height", "tile_size", "origin", "outside",   "layers",
+    "legend",         "rows",  "tiles",  "heights",   "costs",  "obstacles", NULL};
+static const char *const OBSTACLE_MEMBERS[] = {"id", "rect", "blocks", "open_to", NULL};
 
 static const cJSON *member(const cJSON *object, const char *name) {
     return json_member(object, name, JSON_ANY_TYPE);
@@ -193,16 +195,6 @@ static bool read_rows(importer *in, const cJSON *rows) {
     return read_number_rows(in, rows);
 }
 
-static size_t tile_count(const importer *in) {
-    return (size_t)in->def.width * (size_t)in->def.height;
-}
-
-static bool unpack(importer *in, const cJSON *value, size_t item_size, buffer *out) {
-    return import_unpack(in, span_of(value->valuestring), COMPRESSION_ZLIB,
-                         tile_count(in) * item_size, value->string, out) ||
-           json_source_place_problem(in, value);
-}
-
 static bool read_packed_tiles(importer *in, const cJSON *packed) {
     double width = json_member_number(in->json, "width", 0);
     double height = json_member_number(in->json, "height", 0);
@@ -211,10 +203,11 @@ static bool read_packed_tiles(importer *in, const cJSON *packed) {
         return json_source_fail(in, packed,
                                 "tiles must be a base64 string, with a whole width and height "
                                 "beside it and no legend");
-    if (!import_set_size(in, width, height) || !unpack(in, packed, sizeof(gs_layers), &in->tiles))
+    if (!import_set_size(in, width, height) ||
+        !document_unpack(in, packed, sizeof(gs_layers), &in->tiles))
         return false;
     gs_layers *tiles = (gs_layers *)in->tiles.data;
-    for (size_t i = 0; i < tile_count(in); i++) {
+    for (size_t i = 0; i < import_tile_count(in); i++) {
         tiles[i] = le16toh(tiles[i]);
         if (tiles[i] >> in->def.layer_count)
             return json_source_fail(in, packed, "tile %zu blocks a layer that the map lacks", i);
@@ -246,44 +239,19 @@ static bool read_tiles(importer *in) {
            check_declared(in, "height", in->def.height);
 }
 
-static bool read_height_row(importer *in, const cJSON *row) {
-    int32_t *heights = buffer_extend(&in->heights, (size_t)in->def.width * sizeof *heights);
-    if (!heights)
-        return problem_out_of_memory(in->p);
-    number_cursor cursor = number_cursor_start(row);
-    int32_t count = 0;
-    for (double value; count <= in->def.width && number_cursor_next(&cursor, &value); count++)
-        if (count < in->def.width && gs_snap(value, 0, 1, &heights[count]) != GS_OK)
-            return json_source_fail(in, row, "a height must be within %d of zero",
-                                    GS_MAX_COORDINATE);
-    return (count == in->def.width && !cursor.failed) ||
-           json_source_fail(in, row, "each row of heights must be %d numbers, one for each tile",
-                            in->def.width);
-}
-
-static bool read_heights(importer *in) {
-    const cJSON *given = member(in->json, "heights");
-    if (!given)
+static bool read_teams(importer *in, const cJSON *list, uint32_t *teams) {
+    if (!list)
         return true;
-    if (json_is(given, cJSON_String)) {
-        if (!unpack(in, given, sizeof(int32_t), &in->heights))
-            return false;
-        uint32_t *heights = (uint32_t *)in->heights.data;
-        for (size_t i = 0; i < tile_count(in); i++) {
-            heights[i] = le32toh(heights[i]);
-            if (llabs((int32_t)heights[i]) > (long long)GS_MAX_COORDINATE * GS_ONE)
-                return json_source_fail(in, given, "a height must be within %d of zero",
-                                        GS_MAX_COORDINATE);
-        }
-        return true;
+    number_cursor cursor = number_cursor_start(list);
+    bool is_valid = true;
+    for (double team; is_valid && number_cursor_next(&cursor, &team);) {
+        is_valid = is_whole(team) && team >= 0 && team < GS_MAX_TEAMS;
+        if (is_valid)
+            *teams |= 1U << (int)team;
     }
-    if (!json_is(given, cJSON_Array) || cJSON_GetArraySize(given) != in->def.height)
-        return json_source_fail(in, given, "heights must have %d rows, as the map has",
-                                in->def.height);
-    for (const cJSON *row = given->child; row; row = row->next)
-        if (!read_height_row(in, row))
-            return false;
-    return true;
+    return (is_valid && !cursor.failed) ||
+           json_source_fail(in, list, "open_to must be a list of teams: %s",
+                            gs_status_text(GS_ERROR_TEAM));
 }
 
 static bool read_obstacle(importer *in, const cJSON *item, gs_edit *edit) {
@@ -306,7 +274,8 @@ static bool read_obstacle(importer *in, const cJSON *item, gs_edit *edit) {
     edit->rect = (gs_rect){(int32_t)r[0], (int32_t)r[1], (int32_t)r[2], (int32_t)r[3]};
     const cJSON *blocks = member(item, "blocks");
     edit->sets_blocks = blocks != NULL;
-    return !blocks || read_layer_set(in, blocks, &edit->blocks);
+    return (!blocks || read_layer_set(in, blocks, &edit->blocks)) &&
+           read_teams(in, member(item, "open_to"), &edit->open_to);
 }
 
 static bool read_obstacles(importer *in) {
@@ -332,5 +301,6 @@ bool read_document(importer *in) {
     return read_version(in) && check_members(in, in->json, DOCUMENT_MEMBERS) &&
            read_pair(in, "tile_size", &in->def.tile_size) &&
            read_pair(in, "origin", &in->def.origin) && read_outside(in) && read_layers(in) &&
-           read_tiles(in) && read_heights(in) && read_obstacles(in);
+           read_tiles(in) && document_read_heights(in, member(in->json, "heights")) &&
+           document_read_costs(in, member(in->json, "costs")) && read_obstacles(in);
 }

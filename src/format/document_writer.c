@@ -1,4 +1,7 @@
 /* Writes gridsweep's own JSON document. */
+#include <gridsweep/costs.h>
+#include <gridsweep/teams.h>
+
 #include <endian.h>
 
 #include "format/readers.h"
@@ -13,8 +16,10 @@ static const char SYMBOLS[] = ".#~abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRST
 enum {
     SYMBOL_COUNT = sizeof SYMBOLS - 1,
     USUAL_SYMBOLS = 3,
-    /* A height takes up to 13 bytes as text, so this many stay well within an upload's limit. */
-    MOST_PLAIN_HEIGHTS = 1 << 22
+    /* As text a height takes up to 13 bytes and a cost 4, so this many of each stay well within an
+     * upload's limit. */
+    MOST_PLAIN_HEIGHTS = 1 << 22,
+    MOST_PLAIN_COSTS = 1 << 22
 };
 
 typedef struct writer {
@@ -124,6 +129,46 @@ static void write_heights(const writer *w) {
     end_scratch(&scratch, w->out);
 }
 
+static void write_plain_costs(const writer *w, const uint8_t *costs) {
+    json_begin_array(w->out);
+    for (int32_t y = 0; y < w->rect.height; y++) {
+        buffer_append_text(w->out, y ? ",\n[" : "\n[");
+        for (int32_t x = 0; x < w->rect.width; x++)
+            json_integer(w->out, *costs++);
+        json_end_array(w->out);
+    }
+    buffer_append_text(w->out, "\n]");
+}
+
+static void write_costs(const writer *w, gs_layers layers) {
+    const gs_map_def *def = gs_map_describe(w->map);
+    bool is_plain = w->count * (size_t)__builtin_popcount(layers) <= MOST_PLAIN_COSTS;
+    buffer scratch = {.allocator = w->out->allocator};
+    uint8_t *costs = buffer_extend(&scratch, w->count);
+    JSON_KEY(w->out, "costs");
+    json_begin_object(w->out);
+    for (int layer = 0; costs && layer < def->layer_count; layer++) {
+        if (!(layers >> layer & 1))
+            continue;
+        gs_map_read_costs(w->map, layer, w->rect, costs);
+        json_key(w->out, def->layer_names[layer]);
+        if (is_plain)
+            write_plain_costs(w, costs);
+        else
+            write_packed(w, costs, w->count);
+    }
+    json_end_object(w->out);
+    end_scratch(&scratch, w->out);
+}
+
+static void write_open_to(buffer *out, uint32_t teams) {
+    JSON_KEY(out, "open_to");
+    json_begin_array(out);
+    for (; teams; teams &= teams - 1)
+        json_integer(out, __builtin_ctz(teams));
+    json_end_array(out);
+}
+
 /* Cuts a run of tiles to `length` tiles from `from`, and counts it from there. */
 static void clip(int32_t *start, int32_t *size, int32_t from, int32_t length) {
     int32_t end = *start + *size - from;
@@ -144,6 +189,8 @@ static void write_obstacle(const writer *w, const gs_obstacle *obstacle) {
     json_rect(w->out, rect);
     JSON_KEY(w->out, "blocks");
     json_layers(w->out, w->map, obstacle->blocks);
+    if (obstacle->open_to)
+        write_open_to(w->out, obstacle->open_to);
     json_end_object(w->out);
 }
 
@@ -164,9 +211,10 @@ void write_document(const gs_map *map, const export_options *options, buffer *ou
     const gs_map_def *def = gs_map_describe(map);
     gs_rect rect = options->rect;
     writer w = {map, rect, (size_t)rect.width * (size_t)rect.height, out};
+    gs_layers costly = gs_map_costly_layers(map);
     buffer_append_text(out, "{");
     JSON_KEY(out, "format_version");
-    json_integer(out, DOCUMENT_VERSION);
+    json_integer(out, costly || gs_map_gate_teams(map) ? DOCUMENT_VERSION : FIRST_DOCUMENT_VERSION);
     JSON_KEY(out, "width");
     json_integer(out, rect.width);
     JSON_KEY(out, "height");
@@ -183,6 +231,8 @@ void write_document(const gs_map *map, const export_options *options, buffer *ou
     write_terrain(&w);
     if (gs_map_has_heights(map))
         write_heights(&w);
+    if (costly)
+        write_costs(&w, costly);
     write_obstacles(&w);
     buffer_append_text(out, "}\n");
 }

@@ -3,6 +3,7 @@
 #define FORMAT_FORMAT_H
 
 #include <gridsweep/map.h>
+#include <gridsweep/meter.h>
 
 #include "support/buffer.h"
 #include "support/problem.h"
@@ -14,7 +15,9 @@ typedef struct import_options {
     const bool *outside_open;
     const char *directory; /* where the files that it refers to may be read; NULL for nowhere */
     const gs_allocator *map_allocator, *scratch_allocator;
-    uint64_t work_limit; /* on the tiles that a document's obstacles cover in all; 0 for none */
+    /* Counts the work of placing obstacles and costs; may be NULL. What a stop means is the
+     * caller's to say. */
+    gs_meter *meter;
     /* The bytes cannot have come through `curl -d`, so a grid without a line break is one row. */
     bool newlines_intact;
 

@@ -1,4 +1,6 @@
 /* Tells the format from the bytes, runs its reader and builds the map. */
+#include <gridsweep/costs.h>
+
 #include "format/readers.h"
 #include "format/source.h"
 #include "format/text.h"
@@ -186,17 +188,9 @@ static bool check_built(importer *in, gs_status status) {
 static const gs_map *with_obstacles(importer *in, const gs_map *terrain) {
     const gs_edit *edits = (const gs_edit *)in->obstacles.data;
     size_t count = in->obstacles.length / sizeof *edits;
-    uint64_t area = 0;
-    for (size_t i = 0; i < count; i++)
-        area += (uint64_t)edits[i].rect.width * (uint64_t)edits[i].rect.height;
-    if (in->options->work_limit && area > in->options->work_limit) {
-        problem_in_field(in->p, PROBLEM_MAP_TOO_LARGE, "obstacles",
-                         "the obstacles cover more than %llu tiles in all",
-                         (unsigned long long)in->options->work_limit);
-        return NULL;
-    }
     const gs_map *map = NULL;
-    if (!check_built(in, gs_map_edit(terrain, edits, count, &map, NULL)))
+    if (!check_built(in,
+                     gs_map_edit_metered(terrain, edits, count, in->options->meter, &map, NULL)))
         return NULL;
     if (gs_map_obstacle_count(map) == count)
         return map;
@@ -206,12 +200,37 @@ static const gs_map *with_obstacles(importer *in, const gs_map *terrain) {
     return NULL;
 }
 
+/* Trades `*map` for one with the importer's costs on `layer`. */
+static gs_status add_costs(importer *in, int layer, const gs_map **map) {
+    const uint8_t *costs = (const uint8_t *)in->costs[layer].data;
+    const int32_t width = in->def.width;
+    for (int32_t y = 0; y < in->def.height; y += GS_BAND_ROWS) {
+        int32_t rows = in->def.height - y < GS_BAND_ROWS ? in->def.height - y : GS_BAND_ROWS;
+        if (!gs_meter_add(in->options->meter, (uint64_t)width * (uint64_t)rows))
+            return GS_ERROR_STOPPED;
+        const gs_map *next;
+        gs_status status =
+            gs_map_set_costs(*map, layer, (gs_rect){0, y, width, rows}, &costs[y * width], &next);
+        if (status != GS_OK)
+            return status;
+        gs_map_release(*map);
+        *map = next;
+    }
+    return GS_OK;
+}
+
 static const gs_map *build(importer *in) {
     const gs_map *terrain = NULL;
-    if (!check_built(in, gs_map_create(&in->def, (const gs_layers *)in->tiles.data,
-                                       (const int32_t *)in->heights.data,
-                                       in->options->map_allocator, &terrain)))
+    gs_status status =
+        gs_map_create(&in->def, (const gs_layers *)in->tiles.data,
+                      (const int32_t *)in->heights.data, in->options->map_allocator, &terrain);
+    for (int layer = 0; status == GS_OK && layer < in->def.layer_count; layer++)
+        if (in->costs[layer].length)
+            status = add_costs(in, layer, &terrain);
+    if (!check_built(in, status)) {
+        gs_map_release(terrain);
         return NULL;
+    }
     if (in->obstacles.length == 0)
         return terrain;
     const gs_map *map = with_obstacles(in, terrain);
@@ -229,6 +248,8 @@ const gs_map *format_import(const char *bytes, size_t length, const import_optio
                    .source = {length ? bytes : "", length},
                    .def.tile_size = {1, 1}};
     in.tiles = in.heights = in.obstacles = import_buffer(&in);
+    for (int layer = 0; layer < GS_MAX_LAYERS; layer++)
+        in.costs[layer] = import_buffer(&in);
     source_storage kept = {0};
 
     const gs_map *map = NULL;
@@ -242,5 +263,7 @@ const gs_map *format_import(const char *bytes, size_t length, const import_optio
     buffer_free(&in.tiles);
     buffer_free(&in.heights);
     buffer_free(&in.obstacles);
+    for (int layer = 0; layer < GS_MAX_LAYERS; layer++)
+        buffer_free(&in.costs[layer]);
     return map;
 }

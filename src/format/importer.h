@@ -33,15 +33,20 @@ typedef struct importer {
     const cJSON *json; /* the source parsed, for formats that are JSON */
     span json_text;    /* what was parsed: see json_source.h */
 
-    gs_map_def def;        /* layer names are filled in from the start */
-    gs_vec2 origin_tiles;  /* added to the origin once the tile size is settled */
-    buffer tiles, heights; /* of gs_layers and int32_t; no heights is flat */
-    buffer obstacles;      /* of gs_edit */
+    gs_map_def def;              /* layer names are filled in from the start */
+    gs_vec2 origin_tiles;        /* added to the origin once the tile size is settled */
+    buffer tiles, heights;       /* of gs_layers and int32_t; no heights is flat */
+    buffer costs[GS_MAX_LAYERS]; /* of uint8_t; empty where all are 1 */
+    buffer obstacles;            /* of gs_edit */
     char layer_names[GS_MAX_LAYERS][GS_MAX_NAME + 1];
 } importer;
 
 static inline buffer import_buffer(const importer *in) {
     return (buffer){.allocator = in->options->scratch_allocator};
+}
+
+static inline size_t import_tile_count(const importer *in) {
+    return (size_t)in->def.width * (size_t)in->def.height;
 }
 
 /* Each sets PROBLEM_UNREADABLE_MAP. `at` points into the source, and gives line and column. */

@@ -5,8 +5,10 @@
 
 #include "format/importer.h"
 
-/* The version of the JSON document that export writes, and the newest that is read. */
-#define DOCUMENT_VERSION 1
+/* The newest version of the JSON document. It adds costs and gates to the first, which export
+ * writes for a map that has neither, so that every release can read it. */
+#define DOCUMENT_VERSION 2
+#define FIRST_DOCUMENT_VERSION 1
 
 bool read_document(importer *in);
 

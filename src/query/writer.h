@@ -140,6 +140,14 @@ static inline void write_layers(writer w, const gs_map *map, gs_layers layers) {
     write_end_list(w);
 }
 
+/* Bit n of `teams` is team n. */
+static inline void write_teams(writer w, uint32_t teams) {
+    write_begin_list(w);
+    for (; teams; teams &= teams - 1)
+        write_integer(w, __builtin_ctz(teams));
+    write_end_list(w);
+}
+
 /* Base64 in JSON. */
 static inline void write_bytes(writer w, const void *bytes, size_t length) {
     w.methods->bytes(w.out, bytes, length);

@@ -33,7 +33,7 @@ static const import_case DOCUMENTS[] = {
     {"{}", NULL, "needs rows"},
     {WITH_ROWS("\"tilesize\": [1, 1]"), NULL, "\"tilesize\" is not a field"},
     {WITH_ROWS("\"rows\": []"), NULL, "twice"},
-    {WITH_ROWS("\"format_version\": 2, \"slopes\": []"), NULL, "upgrade"},
+    {WITH_ROWS("\"format_version\": 3, \"slopes\": []"), NULL, "upgrade"},
     {WITH_ROWS("\"width\": 3"), NULL, "disagrees"},
     {WITH_ROWS("\"tile_size\": [0, 0]"), NULL, "width and height"},
     {WITH_ROWS("\"origin\": [1e999, 0]"), NULL, "finite"},
@@ -49,8 +49,6 @@ static const import_case DOCUMENTS[] = {
     {WITH_ROWS("\"obstacles\": [{\"id\": \"a\", \"rect\": [0, 0, 1, 1]},"
                "{\"id\": \"a\", \"rect\": [1, 1, 1, 1]}]"),
      NULL, "same id"},
-    {WITH_ROWS("\"obstacles\": [{\"id\": \"a\", \"rect\": [0, 0, 2, 2]}]"), NULL, "more than 3",
-     .options.work_limit = 3, .code = PROBLEM_MAP_TOO_LARGE},
     {"{\"width\": 1, \"height\": 1, " PACKED "}", NULL, "more than the 2 bytes"},
     {"{\"width\": 2, \"height\": 1, \"layers\": [\"a\"], " PACKED "}", NULL, "tile 1 blocks"},
     {"{\"width\": 2, \"height\": 1, \"tiles\": \"eJxjYGBm\"}", NULL, "damaged"},

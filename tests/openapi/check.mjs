@@ -98,8 +98,8 @@ async function ask({ op, ...fields }) {
 async function checkMaps() {
   const file = { rows: [".#..", "...."], heights: [[0, 0, 1, 0], [0, 0, 0, 0]] };
   const edits = [
-    { op: "place", id: "hut", rect: [2, 1, 1, 1] },
-    { op: "fill", tiles: [[3, 0]], blocks: ["sight"], height: 2 },
+    { op: "place", id: "hut", rect: [2, 1, 1, 1], open_to: [0, 31] },
+    { op: "fill", tiles: [[3, 0]], blocks: ["sight"], height: 2, cost: { sight: 3 } },
     { op: "remove", id: "absent" },
   ];
   await send("PUT", MAP, 201, { body: file, query: { tile_size: [1, 1] } });

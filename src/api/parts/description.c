@@ -1,6 +1,8 @@
 #include "api/parts/description.h"
 
+#include <gridsweep/costs.h>
 #include <gridsweep/edit.h>
+#include <gridsweep/teams.h>
 
 /* Only a list shows a map that is not in memory, and then has the first four alone. */
 const reply_member description_members[] = {
@@ -19,6 +21,10 @@ const reply_member description_members[] = {
      "How many tiles block each layer.", true},
     {"obstacle_count", SCHEMA_INTEGER, "How many obstacles are placed.", true},
     {"has_heights", SCHEMA_BOOLEAN, "Whether any tile's height is not zero.", true},
+    {"costly_layers", SCHEMA_ARRAY(SCHEMA_STRING),
+     "The layers on which a tile costs more than 1, if there are any.", true},
+    {"gate_teams", SCHEMA_ARRAY(SCHEMA_INTEGER),
+     "The teams that an obstacle is open to, if there are any.", true},
     {0},
 };
 
@@ -47,6 +53,14 @@ static void write_content(writer out, const gs_map *map) {
     write_integer(out, (int64_t)gs_map_obstacle_count(map));
     WRITE_KEY(out, "has_heights");
     write_flag(out, gs_map_has_heights(map));
+    if (gs_map_costly_layers(map)) {
+        WRITE_KEY(out, "costly_layers");
+        write_layers(out, map, gs_map_costly_layers(map));
+    }
+    if (gs_map_gate_teams(map)) {
+        WRITE_KEY(out, "gate_teams");
+        write_teams(out, gs_map_gate_teams(map));
+    }
 }
 
 void description_write(writer out, const char *name, const map_version *s) {

@@ -12,6 +12,6 @@ extern const reply_member description_members[];
 void description_write(writer out, const char *name, const map_version *s);
 
 /* Room for any description. A write reserves it first, so that its reply cannot fail after it. */
-#define DESCRIPTION_MAX_BYTES 4096
+#define DESCRIPTION_MAX_BYTES 5120
 
 #endif

@@ -24,6 +24,10 @@ static void write_page(exchange *x, const gs_obstacle **obstacles, size_t count,
         write_rect(out, obstacles[at]->rect);
         WRITE_KEY(out, "blocks");
         write_layers(out, x->pinned.map, obstacles[at]->blocks);
+        if (obstacles[at]->open_to) {
+            WRITE_KEY(out, "open_to");
+            write_teams(out, obstacles[at]->open_to);
+        }
         write_end_object(out);
     }
     page_finish(out, at < count ? obstacles[at - 1]->id : NULL);
@@ -49,8 +53,8 @@ static outcome handle(exchange *x) {
 
 static const reply_member reply[] = {
     {"version", SCHEMA_INTEGER, "The map's version.", false},
-    {"obstacles", SCHEMA_ARRAY(SCHEMA_OBJECT), "Each has id, rect and blocks; in order of id.",
-     false},
+    {"obstacles", SCHEMA_ARRAY(SCHEMA_OBJECT),
+     "In order of id. Each has id, rect and blocks, and a gate also open_to.", false},
     PAGE_NEXT_MEMBER,
     {0},
 };

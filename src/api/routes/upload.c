@@ -1,5 +1,6 @@
 /* PUT: a map from a file's bytes, or as a clone. */
 #include "api/encodings.h"
+#include "api/pace.h"
 #include "api/parts/description.h"
 #include "api/route.h"
 #include "format/format.h"
@@ -114,7 +115,7 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     options.origin = in->has_origin ? &in->origin : NULL;
     options.outside_open = in->has_outside ? &outside_open : NULL;
     options.threshold = in->has_threshold ? &in->threshold : NULL;
-    options.work_limit = LIMIT_IMPORT_WORK;
+    options.meter = &x->call.meter;
     /* curl -d drops newlines, and labels what it sends as a form. */
     options.newlines_intact =
         !media_type_is(x->request.content_type, "application/x-www-form-urlencoded");
@@ -125,6 +126,8 @@ static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
     buffer *body = &x->request.body;
     const gs_map *map = format_import(body->data, body->length, &options, &report, &x->problem);
     buffer_free(body);
+    if (!map && x->call.meter.stopped)
+        pace_outcome(x, call_settle(&x->call, 0, QUERY_REFUSED));
     write->map = map;
     bool done = map && put(x, write, &report);
     gs_map_release(map);
