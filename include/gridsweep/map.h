@@ -41,6 +41,11 @@ GS_API gs_status gs_map_create(const gs_map_def *def, const gs_layers *tiles,
                                const int32_t *heights, const gs_allocator *allocator,
                                const gs_map **map);
 
+/* The map that gs_map_create would build takes at least this much memory, and little more if every
+ * block of 64 x 64 tiles has a wall. 0 for a bad `def`. */
+GS_API size_t gs_map_least_bytes(const gs_map_def *def, const gs_layers *tiles,
+                                 const int32_t *heights);
+
 #define GS_BAND_ROWS 64
 
 /* Gives a map's content a band at a time, so that it need not all be in memory. Each function is

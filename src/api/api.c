@@ -105,6 +105,11 @@ bool api_admit(exchange *x, uint64_t declared_length) {
         body->limit = x->query->raw_limit;
     if (declared_length > body->limit)
         return refuse_body(x);
+    /* Its buffer would grow step by step, and evict at each. */
+    if (declared_length > x->service->memory->limit) {
+        problem_out_of_memory(&x->problem);
+        return api_refuse(x);
+    }
     if (!has_room_for(x, declared_length))
         return refuse_for_room(x);
     if (declared_length)

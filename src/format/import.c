@@ -2,6 +2,7 @@
 #include <gridsweep/costs.h>
 
 #include "format/readers.h"
+#include "format/room.h"
 #include "format/source.h"
 #include "format/text.h"
 #include "format/tiled/tmx.h"
@@ -256,7 +257,8 @@ const gs_map *format_import(const char *bytes, size_t length, const import_optio
     const reader *r = choose_reader(&in, &kept);
     if (r) {
         report->format = r->name;
-        if (check_options_apply(&in, r) && name_layers(&in) && r->read(&in) && settle_frame(&in))
+        if (check_options_apply(&in, r) && name_layers(&in) && r->read(&in) && settle_frame(&in) &&
+            room_for_map(&in))
             map = build(&in);
     }
     source_free(&in, &kept);

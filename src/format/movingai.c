@@ -6,6 +6,7 @@
 
 #include "format/legend.h"
 #include "format/readers.h"
+#include "format/room.h"
 #include "format/text.h"
 #include "support/number.h"
 
@@ -125,7 +126,7 @@ bool read_movingai(importer *in) {
     /* The rows are checked first, so that a header alone cannot cost memory. */
     if (!read_header(in, &l, &rows, sizes) ||
         !import_set_size(in, sizes[KEYWORD_WIDTH], sizes[KEYWORD_HEIGHT]) ||
-        !read_rows(in, &l, rows, NULL))
+        !read_rows(in, &l, rows, NULL) || !room_for_rows(in, &l, rows, (size_t)in->def.width))
         return false;
     gs_layers *tiles = import_start(in, sizes[KEYWORD_WIDTH], sizes[KEYWORD_HEIGHT]);
     import_rule(in, "@ O T block every layer; W blocks the first");

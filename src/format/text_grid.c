@@ -5,6 +5,7 @@
  * not plainly draw open ground with another character. */
 #include "format/legend.h"
 #include "format/readers.h"
+#include "format/room.h"
 #include "format/text.h"
 
 static bool is_blank(span line) {
@@ -134,6 +135,9 @@ bool read_text_grid(importer *in) {
         import_warn(in, "spaces within rows were read as open tiles; remove them if they only part "
                         "the tiles");
 
+    if (!import_set_size(in, (double)width, (double)s.height) ||
+        !room_for_rows(in, &l, rows, width))
+        return false;
     gs_layers *tiles = import_start(in, (double)width, (double)s.height);
     if (!tiles)
         return false;

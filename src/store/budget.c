@@ -33,12 +33,24 @@ static bool take_both(budget *b, size_t charge, bool for_maps) {
     return false;
 }
 
+static size_t excess(size_t wanted, size_t limit) {
+    return wanted > limit ? wanted - limit : 0;
+}
+
+static bool make_room(budget *b, size_t charge, bool for_maps) {
+    size_t missing = excess(b->used + charge, b->limit);
+    size_t missing_for_maps = for_maps ? excess(b->used_by_maps + charge, b->maps_limit) : 0;
+    if (missing_for_maps > missing)
+        missing = missing_for_maps;
+    return missing == 0 || (b->reclaim && b->reclaim(b->reclaim_context, missing));
+}
+
 static void *allocate(budget *b, size_t size, bool for_maps) {
-    if (size > b->limit)
+    if (size > (for_maps ? b->maps_limit : b->limit))
         return NULL;
     size_t charge = size + MALLOC_OVERHEAD;
     while (!take_both(b, charge, for_maps))
-        if (!b->reclaim || !b->reclaim(b->reclaim_context))
+        if (!make_room(b, charge, for_maps))
             return NULL;
     /* Maps are written as soon as they are allocated. A request's buffers may fill slowly. */
     size_t by_maps = b->used_by_maps, by_all = b->used;

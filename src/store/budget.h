@@ -14,7 +14,7 @@ typedef struct budget {
     size_t limit, maps_limit;
     atomic_size_t used, used_by_maps;
     /* If set, called before a refusal, from any thread; true if it let something go. */
-    bool (*reclaim)(void *context);
+    bool (*reclaim)(void *context, size_t missing_bytes);
     void *reclaim_context;
 } budget;
 

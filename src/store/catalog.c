@@ -138,28 +138,6 @@ void catalog_expire(store *s) {
     pthread_mutex_unlock(&s->mutex);
 }
 
-bool catalog_evict(store *s) {
-    slot *idlest = NULL;
-    map_version evicted = {0};
-    pthread_mutex_lock(&s->mutex);
-    /* While the database is down, an evicted map could not come back. */
-    for (size_t at = 0; s->reachable && !s->database->silent && at < s->count; at++) {
-        slot *entry = s->slots[at];
-        if (entry->state.current.map && entry->state.current.durable && !entry->users &&
-            (!idlest || entry->last_used < idlest->last_used))
-            idlest = entry;
-    }
-    if (idlest) {
-        evicted = idlest->state.current;
-        idlest->state.current.map = NULL;
-        idlest->state.current.derived = NULL;
-        s->evictions++;
-    }
-    pthread_mutex_unlock(&s->mutex);
-    map_version_release(&evicted);
-    return idlest != NULL;
-}
-
 void catalog_clear(store *s) {
     while (history_drop_oldest(s))
         continue;

@@ -85,8 +85,6 @@ map_version catalog_publish(store *s, slot *entry, const map_state *state, versi
 
 /* Deletes the maps that have been idle for their ttl, or are superseded. */
 void catalog_expire(store *s);
-/* Unloads the stored map that has been idle longest; false if there is none. */
-bool catalog_evict(store *s);
 void catalog_clear(store *s);
 
 bool catalog_problem_no_map(problem *p, const char *name);

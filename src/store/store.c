@@ -8,13 +8,8 @@
 
 #include "store/claims.h"
 #include "store/maintenance.h"
+#include "store/reclaim.h"
 #include "support/clock.h"
-
-static bool reclaim(void *context) {
-    store *s = context;
-    return history_drop_oldest(s) || (store_is_shared(s) && catalog_evict(s)) ||
-           cache_shed(s->derived);
-}
 
 store *store_open(budget *memory, storage *database, problem *p) {
     cache *derived = cache_create(&memory->maps, memory->limit / 4);
@@ -36,7 +31,7 @@ store *store_open(budget *memory, storage *database, problem *p) {
     TAILQ_INIT(&s->waiters);
     clock_condition_init(&s->schedule_changed);
     clock_condition_init(&s->closing_changed);
-    memory->reclaim = reclaim;
+    memory->reclaim = reclaim_memory;
     memory->reclaim_context = s;
     if (maintenance_start(s, p))
         return s;
