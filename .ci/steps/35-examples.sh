@@ -18,6 +18,6 @@ export GRIDSWEEP_URL=http://${address:?the daemon did not start: $(cat "$scratch
 
 node docs/examples/game_loop.mjs | tee "$scratch/node"
 python3 docs/examples/game_loop.py | diff "$scratch/node" -
-grep -q 'rebuilding' "$scratch/node"
+[ "$(grep -c 'rebuilding' "$scratch/node")" = 2 ]
 # The tower outlives the rebuilding, and still stops the unit that walks straight at it.
 grep -q '^tick 60: red at [0-9,]* 214,' "$scratch/node"

@@ -9,6 +9,7 @@ import process from "node:process";
 const TICKS = 60;
 const TEMPLATE = "/v1/maps/example-arena";
 const MATCH = `/v1/maps/example-match-${process.pid}`;
+const CLONE = `${MATCH}?clone_of=example-arena&ttl=600`;
 const ARENA = {
   tile_size: [32, 32],
   rows: [
@@ -29,19 +30,22 @@ const server = process.env.GRIDSWEEP_URL ?? "http://127.0.0.1:8080";
 const token = process.env.GRIDSWEEP_TOKEN;
 const agent = new http.Agent({ keepAlive: true });
 
-class NotFound extends Error {}
+/** The daemon has no such match, or a copy of it that lacks our latest edits. */
+class MatchLost extends Error {}
 
 /**
  * @param {string} method
  * @param {string} path
  * @param {object} [body] sent as it is if it is a Buffer, and otherwise as JSON
- * @returns {Promise<Buffer>}
+ * @param {string} [etag] the state that the map must be in
+ * @returns {Promise<{reply: Buffer, etag: string}>}
  */
-async function call(method, path, body) {
+async function call(method, path, body, etag) {
   const packed = Buffer.isBuffer(body);
   const headers = {
     "Content-Type": packed ? "application/octet-stream" : "application/json",
     ...(token && { Authorization: `Bearer ${token}` }),
+    ...(etag && { "If-Match": etag }),
   };
   /** @returns {Promise<http.IncomingMessage>} */
   const send = () =>
@@ -54,9 +58,9 @@ async function call(method, path, body) {
   // A kept connection may have been closed, and every request here is safe to repeat.
   const response = await send().catch(send);
   const reply = Buffer.concat(await response.toArray());
-  if (response.statusCode === 404) throw new NotFound(reply.toString());
+  if (response.statusCode === 404 || response.statusCode === 412) throw new MatchLost(`${reply}`);
   if ((response.statusCode ?? 500) >= 400) throw new Error(`${method} ${path}: ${reply}`);
-  return reply;
+  return { reply, etag: response.headers.etag ?? "" };
 }
 
 /**
@@ -65,25 +69,39 @@ async function call(method, path, body) {
  */
 const buildings = [];
 
+/** The state in which we last left the match. Sending it with each request rules out an old copy. */
+let matchEtag = "";
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} body
+ */
+async function callMatch(method, path, body) {
+  const { reply, etag } = await call(method, path, body, matchEtag);
+  matchEtag = etag;
+  return reply;
+}
+
 async function createMatch() {
   await call("PUT", TEMPLATE, ARENA);
-  await call("PUT", `${MATCH}?clone_of=example-arena&ttl=600`);
-  if (buildings.length) await call("PATCH", MATCH, { edits: buildings });
+  matchEtag = (await call("PUT", CLONE)).etag;
+  if (buildings.length) await callMatch("PATCH", MATCH, { edits: buildings });
 }
 
 /**
- * A match is kept in memory only, so after a restart or a long pause it has to be made again.
+ * A match is kept in memory only, so after a restart or a failover it has to be made again.
  * @param {string} query
  * @param {object} body
  */
 async function ask(query, body) {
   try {
-    return await call("POST", `${MATCH}/${query}`, body);
+    return await callMatch("POST", `${MATCH}/${query}`, body);
   } catch (error) {
-    if (!(error instanceof NotFound)) throw error;
-    console.log("the match is gone: rebuilding it");
+    if (!(error instanceof MatchLost)) throw error;
+    console.log("the match is gone or out of date: rebuilding it");
     await createMatch();
-    return call("POST", `${MATCH}/${query}`, body);
+    return callMatch("POST", `${MATCH}/${query}`, body);
   }
 }
 
@@ -125,6 +143,7 @@ for (let tick = 1; tick <= TICKS; tick++) {
   const edits = tick === 5 ? [{ op: "place", id: "tower", rect: [7, 3, 2, 2] }] : [];
   buildings.push(...edits);
   if (tick === 12) await call("DELETE", MATCH); // what a restart of the daemon would do
+  if (tick === 14) await call("PUT", CLONE); // like reaching a node that has an old copy
   await move([...red, ...blue], edits);
   const sightings = await countSightings(red, blue);
   if (tick % 10 === 0) {

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 TICKS = 60
 TEMPLATE = "/v1/maps/example-arena"
 MATCH = f"/v1/maps/example-match-{os.getpid()}"
+CLONE = f"{MATCH}?clone_of=example-arena&ttl=600"
 ARENA = {
     "tile_size": [32, 32],
     "rows": [
@@ -34,6 +35,8 @@ connection = HTTPConnection(server.netloc, timeout=10)  # kept alive between req
 
 # Every `place` edit that still stands: all that it takes to make the match again.
 buildings: list[object] = []
+# The state in which we last left the match. Sending it with each request rules out an old copy.
+match_etag = ""
 
 
 @dataclass
@@ -42,16 +45,18 @@ class Unit:
     goal: list[float]
 
 
-class NotFound(Exception):
-    pass
+class MatchLost(Exception):
+    """The daemon has no such match, or a copy of it that lacks our latest edits."""
 
 
-def call(method: str, path: str, body: object = None) -> bytes:
-    """Sends bytes as they are, and any other body as JSON."""
+def call(method: str, path: str, body: object = None, etag: str = "") -> tuple[bytes, str]:
+    """Sends bytes as they are, and any other body as JSON. Returns the reply and its ETag."""
     packed = isinstance(body, bytes)
     headers = {"Content-Type": "application/octet-stream" if packed else "application/json"}
     if token:
         headers["Authorization"] = f"Bearer {token}"
+    if etag:
+        headers["If-Match"] = etag
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     try:
         connection.request(method, path, data, headers)
@@ -62,28 +67,35 @@ def call(method: str, path: str, body: object = None) -> bytes:
         connection.request(method, path, data, headers)
         response = connection.getresponse()
     reply = response.read()
-    if response.status == 404:
-        raise NotFound(reply.decode())
+    if response.status in (404, 412):
+        raise MatchLost(reply.decode())
     if response.status >= 400:
         raise RuntimeError(f"{method} {path}: {reply.decode()}")
+    return reply, response.getheader("ETag", "")
+
+
+def call_match(method: str, path: str, body: object) -> bytes:
+    global match_etag
+    reply, match_etag = call(method, path, body, match_etag)
     return reply
 
 
 def create_match() -> None:
+    global match_etag
     call("PUT", TEMPLATE, ARENA)
-    call("PUT", f"{MATCH}?clone_of=example-arena&ttl=600")
+    _, match_etag = call("PUT", CLONE)
     if buildings:
-        call("PATCH", MATCH, {"edits": buildings})
+        call_match("PATCH", MATCH, {"edits": buildings})
 
 
 def ask(query: str, body: object) -> bytes:
-    """A match is kept in memory only, so after a restart or long pause it has to be made again."""
+    """A match is kept in memory only, so after a restart or a failover it has to be made again."""
     try:
-        return call("POST", f"{MATCH}/{query}", body)
-    except NotFound:
-        print("the match is gone: rebuilding it")
+        return call_match("POST", f"{MATCH}/{query}", body)
+    except MatchLost:
+        print("the match is gone or out of date: rebuilding it")
         create_match()
-        return call("POST", f"{MATCH}/{query}", body)
+        return call_match("POST", f"{MATCH}/{query}", body)
 
 
 def move(units: list[Unit], edits: list[object]) -> None:
@@ -115,6 +127,8 @@ def main() -> None:
         buildings.extend(edits)
         if tick == 12:
             call("DELETE", MATCH)  # what a restart of the daemon would do
+        if tick == 14:
+            call("PUT", CLONE)  # like reaching a node that has an old copy
         move(red + blue, edits)
         sightings = count_sightings(red, blue)
         if tick % 10 == 0:
