@@ -16,6 +16,8 @@
 #define LIMIT_QUERY_VALUES ((size_t)1 << 22)
 #define LIMIT_REPLY_BYTES (128 * MIB)
 #define LIMIT_RAYS ((size_t)1 << 20)
+#define LIMIT_MOVES ((size_t)1 << 18)
+#define LIMIT_POLYLINE_POINTS ((size_t)1 << 18)
 #define LIMIT_BATCH_QUERIES ((size_t)100000)
 #define LIMIT_EDITS ((size_t)1 << 20) /* in one list, each listed tile counting as one */
 #define LIMIT_PAGE_ITEMS 1000

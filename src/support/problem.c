@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool problem_set(problem *p, problem_code code, const char *format, ...) {
     *p = (problem){.code = code};
@@ -47,6 +48,8 @@ bool problem_too_much_work(problem *p) {
 
 bool problem_within(problem *p, const char *list, size_t index) {
     problem inner = *p;
+    if (strcmp(inner.field, list) == 0) /* an entry of a column has no name of its own */
+        inner.field[0] = 0;
     snprintf(p->field, sizeof p->field, "%s[%zu]%s%.64s", list, index, inner.field[0] ? "." : "",
              inner.field);
     snprintf(p->detail, sizeof p->detail, "%s[%zu]: %.600s", list, index, inner.detail);

@@ -12,7 +12,7 @@ static bool is_body_case(const char *op, const cJSON *query) {
 }
 
 START_TEST(body_cases) {
-    ck_assert_int_eq(run_cases(&http, is_body_case), 14);
+    ck_assert_int_eq(run_cases(&http, is_body_case), 15);
 }
 END_TEST
 

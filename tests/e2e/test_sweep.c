@@ -8,7 +8,7 @@ static bool is_point_case(const char *op, const cJSON *query) {
 }
 
 START_TEST(point_cases) {
-    ck_assert_int_eq(run_cases(&http, is_point_case), 34);
+    ck_assert_int_eq(run_cases(&http, is_point_case), 35);
 }
 END_TEST
 

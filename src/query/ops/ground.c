@@ -43,7 +43,8 @@ static query_outcome run(call *c, const void *input) {
                     .z = in->z,
                     .step = in->step,
                     .skin = in->skin,
-                    .fall = llrint(fmin(in->fall, 2 * GS_MAX_COORDINATE) * GS_ONE)};
+                    .fall = llrint(fmin(in->fall, 2 * GS_MAX_COORDINATE) * GS_ONE),
+                    .meter = &c->meter};
     gs_footing footing;
     WRITE_KEY(c->out, "tiles");
     write_begin_list(c->out);

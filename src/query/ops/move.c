@@ -1,7 +1,6 @@
-#include <gridsweep/move.h>
-
 #include "query/parts/body_fields.h"
 #include "query/parts/hits.h"
+#include "query/parts/motion_fields.h"
 #include "query/parts/walls.h"
 
 typedef struct move_input {
@@ -13,23 +12,17 @@ typedef struct move_input {
     walls_input walls;
 } move_input;
 
-static const char *const responses[] = {[GS_RESPONSE_SLIDE] = "slide",
-                                        [GS_RESPONSE_STOP] = "stop",
-                                        [GS_RESPONSE_BOUNCE] = "bounce",
-                                        NULL};
-
-/* Longer than any way between two coordinates. */
-#define LONGEST (4 * GS_MAX_COORDINATE * GS_MAX_TILE_SIZE)
+const char *const response_names[] = {[GS_RESPONSE_SLIDE] = "slide",
+                                      [GS_RESPONSE_STOP] = "stop",
+                                      [GS_RESPONSE_BOUNCE] = "bounce",
+                                      NULL};
 
 static const field fields[] = {
     SEGMENT_FIELDS(move_input),
     BODY_FIELDS(move_input, body),
-    {"response", FIELD_CHOICE, offsetof(move_input, response),
-     "What to do at a wall; slide by default.", .choices = responses},
-    {"skin", FIELD_NUMBER, offsetof(move_input, skin),
-     .help = "The gap to keep from walls that are hit, in world units."},
+    RESPONSE_FIELDS(move_input),
     {"max_distance", FIELD_NUMBER, offsetof(move_input, max_distance),
-     "Go at most this far towards the end, in world units.", .max = LONGEST,
+     "Go at most this far towards the end, in world units.", .max = LONGEST_MOVE,
      .given = GIVEN(move_input, has_max_distance)},
     WALL_FIELDS(move_input, walls, NULL),
     {0},

@@ -5,7 +5,8 @@
 #include "query/parts/walls.h"
 
 enum {
-    DEFAULT_RANGE = 8 /* in tiles */
+    DEFAULT_RANGE = 8, /* in tiles */
+    FEW_OBSTACLES = 32
 };
 
 typedef struct overlap_input {
@@ -43,6 +44,26 @@ static query_outcome write_nearest(call *c, const overlap_input *in, const gs_bo
     return QUERY_ANSWERED;
 }
 
+static bool write_obstacles(call *c, gs_point at, const gs_body *body, const walls *w) {
+    const gs_obstacle *few[FEW_OBSTACLES], **obstacles = few;
+    size_t count = 0;
+    gs_status status =
+        gs_overlap_obstacles(w->map, body, at, &w->filter, few, FEW_OBSTACLES, &count);
+    if (status == GS_OK && count > FEW_OBSTACLES) {
+        obstacles = (const gs_obstacle **)call_allocate(c, count, sizeof(const gs_obstacle *));
+        if (!obstacles)
+            return false;
+        status = gs_overlap_obstacles(w->map, body, at, &w->filter, obstacles, count, &count);
+    }
+    WRITE_KEY(c->out, "obstacles");
+    write_begin_list(c->out);
+    for (size_t i = 0;
+         status == GS_OK && i < count && gs_meter_add(&c->meter, WORK_OF_A_WRITTEN_POINT); i++)
+        write_text(c->out, obstacles[i]->id);
+    write_end_list(c->out);
+    return true;
+}
+
 static query_outcome run(call *c, const void *input) {
     const overlap_input *in = input;
     gs_body body;
@@ -58,12 +79,16 @@ static query_outcome run(call *c, const void *input) {
     if (!clear)
         gs_overlap(w.map, &body, in->at, &w.filter, tile_write_next, c);
     write_end_list(c->out);
+    if (!write_obstacles(c, in->at, &body, &w))
+        return QUERY_REFUSED;
     return clear ? QUERY_ANSWERED : write_nearest(c, in, &body, &w);
 }
 
 static const reply_member reply[] = {
     {"clear", SCHEMA_BOOLEAN, "Whether the body fits.", false},
     {"tiles", SCHEMA_ARRAY(SCHEMA_TILE), "The blocking tiles of the map that it overlaps.", false},
+    {"obstacles", SCHEMA_ARRAY(SCHEMA_STRING),
+     "The ids of the obstacles that it overlaps, in order.", false},
     {"nearest_free", SCHEMA_OR_NULL(SCHEMA_POINT),
      "When blocked: the nearest centre within range at which it fits, or null.", true},
     {0},

@@ -1,16 +1,24 @@
 #include "query/parts/body_fields.h"
 #include "query/parts/hits.h"
 #include "query/parts/walls.h"
+#include "support/limits.h"
 
 typedef struct sweep_input {
     gs_point from, to;
+    bool has_from, has_to;
+    column points;
     body_input body;
     bool all;
     walls_input walls;
 } sweep_input;
 
 static const field fields[] = {
-    SEGMENT_FIELDS(sweep_input),
+    {"from", FIELD_POINT, offsetof(sweep_input, from), "The start, in world units.",
+     .given = GIVEN(sweep_input, has_from)},
+    {"to", FIELD_POINT, offsetof(sweep_input, to), "The end, in world units.",
+     .given = GIVEN(sweep_input, has_to)},
+    {"points", FIELD_POINT, offsetof(sweep_input, points), "A polyline, in place of from and to.",
+     .most_entries = LIMIT_POLYLINE_POINTS},
     BODY_FIELDS(sweep_input, body),
     WALL_FIELDS(sweep_input, walls, NULL),
     IGNORE_END_FIELDS(sweep_input, walls),
@@ -18,12 +26,45 @@ static const field fields[] = {
     {0},
 };
 
+static bool check_way(call *c, const sweep_input *in) {
+    if (!in->points.entries) {
+        const field *missing = &fields[in->has_from]; /* `from`, or else `to` */
+        return (in->has_from && in->has_to) ||
+               problem_in_field(c->problem, PROBLEM_MISSING_FIELD, missing->name,
+                                "'%s' is required: %s", missing->name, missing->help);
+    }
+    if (in->has_from || in->has_to)
+        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "points",
+                                "give 'points' or 'from' and 'to', not both");
+    if (in->all)
+        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "all",
+                                "'all' needs 'from' and 'to'; sweep the blocked leg by itself");
+    return in->points.count || problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "points",
+                                                "'points' must have at least one point");
+}
+
+static void sweep_polyline(call *c, const column *points, const gs_body *body, const walls *w) {
+    gs_hit hit;
+    size_t leg = 0;
+    gs_verdict verdict = gs_body_sweep_polyline(w->map, body, points->entries, points->count,
+                                                &w->filter, &leg, &hit);
+    hit_write_verdict(c, verdict, &hit);
+    if (verdict == GS_BLOCKED) {
+        WRITE_KEY(c->out, "leg");
+        write_integer(c->out, (int64_t)leg);
+    }
+}
+
 static query_outcome run(call *c, const void *input) {
     const sweep_input *in = input;
     gs_body body;
     walls w;
-    if (!body_of(c, &in->body, &body) || !walls_of(c, &in->walls, &w))
+    if (!check_way(c, in) || !body_of(c, &in->body, &body) || !walls_of(c, &in->walls, &w))
         return QUERY_REFUSED;
+    if (in->points.entries) {
+        sweep_polyline(c, &in->points, &body, &w);
+        return QUERY_ANSWERED;
+    }
     gs_hit hit;
     hit_write_verdict(c, gs_body_sweep(w.map, &body, in->from, in->to, &w.filter, &hit), &hit);
     if (in->all) {
@@ -35,11 +76,17 @@ static query_outcome run(call *c, const void *input) {
     return QUERY_ANSWERED;
 }
 
+static const reply_member reply[] = {
+    SWEEP_MEMBERS,
+    {"leg", SCHEMA_INTEGER, "With points, when blocked: the index of the first blocked leg.", true},
+    {0},
+};
+
 const query query_sweep = {
     .name = "sweep",
     .summary = "Is the straight way clear, and if not, what is hit first?",
     .fields = fields,
     .input_size = sizeof(sweep_input),
-    .reply = sweep_members,
+    .reply = reply,
     .run = run,
 };

@@ -15,9 +15,7 @@ const reply_member hit_members[] = {
 };
 
 const reply_member sweep_members[] = {
-    {"clear", SCHEMA_BOOLEAN, "Whether the way is clear.", false},
-    {"hit", SCHEMA_HIT, "The earliest contact, when blocked.", true},
-    {"hits", SCHEMA_ARRAY(SCHEMA_HIT), "With all: every blocking tile on the way, in order.", true},
+    SWEEP_MEMBERS,
     {0},
 };
 

@@ -8,6 +8,13 @@
 #define WORK_OF_A_WRITTEN_POINT 64
 #define WORK_OF_A_WRITTEN_HIT 256
 
+// clang-format off
+#define SWEEP_MEMBERS                                                                              \
+    {"clear", SCHEMA_BOOLEAN, "Whether the way is clear.", false},                                 \
+    {"hit", SCHEMA_HIT, "The earliest contact, when blocked.", true},                              \
+    {"hits", SCHEMA_ARRAY(SCHEMA_HIT), "With all: every blocking tile on the way, in order.", true}
+// clang-format on
+
 extern const reply_member hit_members[];
 extern const reply_member sweep_members[];
 
