@@ -7,6 +7,7 @@
 #include "costs.h"
 #include "edit.h"
 #include "goal.h"
+#include "flow.h"
 #include "ground.h"
 #include "intersect.h"
 #include "map.h"

@@ -1,0 +1,225 @@
+/* Builds a flow, keeping what it can of an earlier one. */
+#include <string.h>
+
+#include "core/flow/identity.h"
+#include "core/flow/question.h"
+
+enum {
+    /* An extension copies the wave, so it adds at least this share, to keep copying rare. */
+    LEAST_GROWTH_DIVISOR = 4,
+    MAX_SERVES_WORK = 1 << 16,
+    SERVES_WORK_PER_UNIT = 256
+};
+
+static bool wants_everything(const gs_flow_query *query) {
+    return !query->from_count && !query->rect.width;
+}
+
+/* Without a spreader, these three only tell whether there is nothing to do. */
+static bool advance(gs_spreader *spreader) {
+    return spreader && gs_wave_advance(spreader);
+}
+
+static bool cover_rect(gs_question *question, const gs_flow *flow, gs_spreader *spreader) {
+    gs_rect rect = question->query->rect;
+    for (gs_tile tile = {0, rect.y}; tile.y < rect.y + rect.height; tile.y++) {
+        if (gs_question_is_covered(question, flow))
+            return true;
+        if (!gs_question_spend_on_row(question, rect.width))
+            return false;
+        for (tile.x = rect.x; tile.x < rect.x + rect.width; tile.x++)
+            while (!gs_question_knows_tile(question, flow, tile))
+                if (!advance(spreader))
+                    return false;
+    }
+    return true;
+}
+
+static bool cover(gs_question *question, const gs_flow *flow, gs_spreader *spreader) {
+    const gs_flow_query *query = question->query;
+    while (wants_everything(query) && !gs_question_is_covered(question, flow))
+        if (!advance(spreader))
+            return false;
+    for (size_t i = 0; i < query->from_count && !gs_question_is_covered(question, flow); i++) {
+        gs_entry entry;
+        bool has_entered = gs_question_enter(question, flow, query->from[i], &entry);
+        if (gs_trip_has_stopped(&question->trip))
+            return false;
+        while (has_entered && !gs_question_knows(question, flow, entry.node))
+            if (!advance(spreader))
+                return false;
+    }
+    return cover_rect(question, flow, spreader);
+}
+
+static bool is_enough(gs_question *question, const gs_flow *flow) {
+    return (question->query->costs_only || flow->shared->has_moves) && cover(question, flow, NULL);
+}
+
+static bool is_same_flow(const gs_flow *flow, const gs_map *map, const gs_flow_query *query) {
+    return flow && query && flow->map == map &&
+           gs_identity_matches(query, flow->identity, flow->identity_length);
+}
+
+bool gs_flow_serves(const gs_flow *flow, const gs_map *map, const gs_flow_query *query) {
+    if (!is_same_flow(flow, map, query))
+        return false;
+    /* What this takes depends on the flow, so it must not show on the caller's meter. */
+    gs_meter own = {.ask_at = MAX_SERVES_WORK + (uint64_t)query->from_count * SERVES_WORK_PER_UNIT};
+    /* The goals are known to be valid, and one needs no memory. */
+    gs_flow_query bounded = *query;
+    bounded.filter.meter = &own;
+    bounded.goals.count = 1;
+    gs_question question;
+    if (gs_question_open(&question, map, &bounded, NULL) != GS_OK)
+        return false;
+    gs_question_look_at(&question, flow);
+    bool serves = is_enough(&question, flow);
+    return gs_question_close(&question, GS_OK) == GS_OK && serves;
+}
+
+static size_t size_of_flow(size_t identity_length) {
+    return sizeof(gs_flow) + identity_length * sizeof(uint64_t);
+}
+
+static void release_wave(gs_shared_wave *shared) {
+    if (!shared || atomic_fetch_sub_explicit(&shared->references, 1, memory_order_acq_rel) != 1)
+        return;
+    gs_allocator allocator = shared->wave.allocator;
+    gs_wave_clear(&shared->wave);
+    gs_release(&allocator, shared, sizeof *shared);
+}
+
+/* The price below which the earlier wave is still true: no way that cheap meets a changed block. */
+static gs_price first_changed_price(const gs_flow *flow, const gs_flow *earlier, gs_meter *meter) {
+    const gs_wave *wave = &earlier->shared->wave;
+    gs_price first = GS_NO_PRICE;
+    if (gs_graphs_agree(&flow->graph, &earlier->graph))
+        return first;
+    for (size_t i = 0; i < wave->count && !gs_meter_has_stopped(meter); i++) {
+        const gs_block *block = gs_wave_block_at(wave, i);
+        if (gs_graphs_agree_on(&flow->graph, &earlier->graph, block->place, meter))
+            continue;
+        gs_meter_add(meter, GS_BLOCK_NODES);
+        gs_price lowest = gs_block_lowest(wave, block);
+        first = lowest < first ? lowest : first;
+    }
+    return first == GS_NO_PRICE || first < gs_wave_horizon(wave) ? first : gs_wave_horizon(wave);
+}
+
+static bool share_wave(gs_question *question, gs_flow *flow, const gs_flow *earlier) {
+    if (memcmp(&flow->allocator, &earlier->allocator, sizeof flow->allocator) != 0)
+        return false;
+    flow->shared = earlier->shared;
+    if (!is_enough(question, flow)) {
+        flow->shared = NULL;
+        return false;
+    }
+    atomic_fetch_add_explicit(&flow->shared->references, 1, memory_order_relaxed);
+    return true;
+}
+
+static bool find_all_moves(gs_spreader *spreader) {
+    for (size_t i = 0; i < spreader->wave->count; i++)
+        if (!gs_wave_find_moves(spreader, gs_wave_block_at(spreader->wave, i)))
+            return false;
+    return true;
+}
+
+/* Starts from the prices of `earlier`, if given, that are below `limit`. */
+static bool spread_wave(gs_question *question, gs_flow *flow, const gs_wave *earlier,
+                        gs_price limit) {
+    const gs_flow_query *query = question->query;
+    flow->shared = gs_allocate(&flow->allocator, sizeof *flow->shared);
+    if (!flow->shared)
+        return false;
+    gs_wave *wave = &flow->shared->wave;
+    gs_wave_init(wave, &flow->allocator,
+                 gs_graph_needs_wide_prices(&flow->graph) || (earlier && earlier->is_wide));
+    flow->shared->has_moves = !query->costs_only;
+    atomic_init(&flow->shared->references, 1);
+    gs_spreader spreader = {.wave = wave,
+                            .graph = &flow->graph,
+                            .simd = query->simd == GS_SIMD_AUTO ? gs_simd_best() : query->simd,
+                            .meter = query->filter.meter};
+    if (earlier && !gs_wave_copy(&spreader, earlier, limit))
+        return false;
+    if (!gs_seeds_plant(&flow->seeds, &spreader) || !cover(question, flow, &spreader))
+        return false;
+    bool extends = earlier && limit == GS_NO_PRICE;
+    size_t least = extends ? earlier->count + earlier->count / LEAST_GROWTH_DIVISOR : 0;
+    while (wave->count < least && wave->queue_count)
+        if (!advance(&spreader))
+            return false;
+    return query->costs_only || find_all_moves(&spreader);
+}
+
+static bool fill(gs_question *question, gs_flow *flow, const gs_flow *earlier) {
+    const gs_flow_query *query = question->query;
+    gs_meter *meter = query->filter.meter;
+    if (gs_view_flatten(&question->trip.mover.view, &flow->allocator, &flow->flat) != GS_OK)
+        return false;
+    gs_graph_init(&flow->graph, flow->flat ? flow->flat : flow->map, query->filter.layer,
+                  question->trip.footprint, query->ignore_costs, query->goals.count, meter);
+    gs_question_look_at(question, flow);
+    if (!gs_seeds_find(&flow->seeds, &question->destination, &flow->graph, &flow->allocator))
+        return false;
+    if (!earlier || !gs_graphs_are_alike(&flow->graph, &earlier->graph) ||
+        !gs_seeds_equal(&flow->seeds, &earlier->seeds))
+        return spread_wave(question, flow, NULL, 0);
+    gs_price limit = first_changed_price(flow, earlier, meter);
+    if (limit == GS_NO_PRICE && share_wave(question, flow, earlier))
+        return true;
+    return spread_wave(question, flow, &earlier->shared->wave, limit);
+}
+
+gs_status gs_flow_build(const gs_map *map, const gs_flow_query *query, const gs_flow *earlier,
+                        const gs_allocator *allocator, const gs_flow **flow) {
+    if (!map || !flow)
+        return GS_ERROR_ARGUMENT;
+    if (!allocator)
+        allocator = &map->allocator;
+    gs_question question;
+    gs_status status = gs_question_open(&question, map, query, allocator);
+    if (status != GS_OK)
+        return status;
+    size_t length = gs_identity_write(query, NULL);
+    gs_flow *made = gs_allocate(allocator, size_of_flow(length));
+    if (!made)
+        return gs_question_close(&question, GS_ERROR_MEMORY);
+    *made =
+        (gs_flow){.map = gs_map_retain(map), .allocator = *allocator, .identity_length = length};
+    atomic_init(&made->references, 1);
+    gs_identity_write(query, made->identity);
+    status = gs_question_close(&question, fill(&question, made, earlier) ? GS_OK : GS_ERROR_MEMORY);
+    if (status == GS_OK)
+        *flow = made;
+    else
+        gs_flow_release(made);
+    return status;
+}
+
+size_t gs_flow_bytes(const gs_flow *flow) {
+    if (!flow)
+        return 0;
+    return size_of_flow(flow->identity_length) + flow->seeds.room * sizeof(gs_seed_run) +
+           sizeof *flow->shared + flow->shared->wave.bytes;
+}
+
+const gs_flow *gs_flow_retain(const gs_flow *flow) {
+    if (flow)
+        atomic_fetch_add_explicit(&((gs_flow *)flow)->references, 1, memory_order_relaxed);
+    return flow;
+}
+
+void gs_flow_release(const gs_flow *flow) {
+    gs_flow *last = (gs_flow *)flow;
+    if (!last || atomic_fetch_sub_explicit(&last->references, 1, memory_order_acq_rel) != 1)
+        return;
+    gs_allocator allocator = last->allocator;
+    release_wave(last->shared);
+    gs_seeds_clear(&last->seeds, &allocator);
+    gs_map_release(last->flat); /* first, as it borrows pages of the map's allocator */
+    gs_map_release(last->map);
+    gs_release(&allocator, last, size_of_flow(last->identity_length));
+}

@@ -1,0 +1,127 @@
+/* Tells each unit what its way costs, and where to go next. */
+#include "core/body/cast.h"
+#include "core/flow/question.h"
+#include "core/path/zone.h"
+
+enum {
+    AHEAD_TILES = 12,
+    MAX_AHEAD_NODES = 48,
+    UNIT_WORK = 24
+};
+
+/* A unit's way, as far ahead as it is looked at. */
+typedef struct way {
+    gs_point from;
+    gs_tile nodes[MAX_AHEAD_NODES + 1]; /* from that of its entry */
+    size_t last;
+    const gs_seed_run *seed; /* of the last node, if the way ends there */
+} way;
+
+static bool has_arrived(const gs_question *question, const gs_flow *flow, gs_point at) {
+    const gs_destination *destination = &question->destination;
+    gs_rect bounds = flow->seeds.bounds;
+    gs_tile node = gs_graph_node_before(&flow->graph, at);
+    /* A goal may lie beyond the lattice, so only a node within it can be ruled out. */
+    bool is_inside =
+        gs_rect_contains((gs_rect){0, 0, flow->graph.size.x, flow->graph.size.y}, node.x, node.y);
+    if (is_inside &&
+        !gs_rect_contains((gs_rect){bounds.x - MAX_AHEAD_NODES, bounds.y - MAX_AHEAD_NODES,
+                                    bounds.width + 2 * MAX_AHEAD_NODES,
+                                    bounds.height + 2 * MAX_AHEAD_NODES},
+                          node.x, node.y))
+        return false;
+    gs_trip_spend(destination->trip, destination->count);
+    for (size_t i = 0; i < destination->count; i++)
+        if (gs_zone_holds(destination, &destination->zones[i], at))
+            return true;
+    return false;
+}
+
+/* Whether the straight way to `to` is clear, and no dearer than the flow's, which leaves `rest`. */
+static bool is_shortcut(gs_question *question, const gs_flow *flow, const way *w, gs_point to,
+                        gs_price rest) {
+    const gs_graph *graph = &flow->graph;
+    gs_trip *trip = &question->trip;
+    if (graph->has_costs) {
+        double along = gs_leg_cost(graph, trip, w->from, gs_graph_point(graph, w->nodes[0])) +
+                       gs_graph_cost(graph, gs_flow_price_at(flow, w->nodes[0]) - rest);
+        if (gs_leg_cost(graph, trip, w->from, to) > along * (1 + 1e-4))
+            return false;
+    }
+    return gs_mover_passes(&trip->mover, w->from, to);
+}
+
+/* Each result is a node with a lower price than the unit's own, or that node if the unit is not on
+ * it, or the end. That is why a unit always arrives. */
+static gs_point next_point(gs_question *question, const gs_flow *flow, const way *w) {
+    const gs_graph *graph = &flow->graph;
+    gs_point own = gs_graph_point(graph, w->nodes[0]);
+    bool is_on_node = gs_point_equals(own, w->from);
+    if (w->seed) {
+        gs_point end = gs_flow_end(flow, w->nodes[w->last]);
+        if ((is_on_node && !w->last) || is_shortcut(question, flow, w, end, 0))
+            return end;
+    }
+    for (size_t ahead = w->last; ahead > is_on_node; ahead /= 2) {
+        gs_point to = gs_graph_point(graph, w->nodes[ahead]);
+        gs_price rest = graph->has_costs ? gs_flow_price_at(flow, w->nodes[ahead]) : 0;
+        if (is_shortcut(question, flow, w, to, rest))
+            return to;
+    }
+    return is_on_node ? gs_graph_point(graph, w->nodes[1]) : own;
+}
+
+static gs_heading heading_of(gs_question *question, const gs_flow *flow, gs_point from,
+                             const gs_entry *entry) {
+    const gs_graph *graph = &flow->graph;
+    gs_heading none = {INFINITY, -1, from};
+    gs_price price = gs_flow_price_at(flow, entry->node);
+    if (price > question->limit)
+        return none;
+    int32_t goal = gs_graph_goal(graph, price);
+    size_t most = (size_t)gs_min(AHEAD_TILES << graph->footprint.split_x, MAX_AHEAD_NODES);
+    way w;
+    w.from = from;
+    w.nodes[0] = entry->node;
+    w.last = gs_flow_way(flow, entry->node, w.nodes + 1, most);
+    w.seed = w.last < most ? gs_seeds_run_of(&flow->seeds, goal, w.nodes[w.last]) : NULL;
+    /* On a short way, the rounding of the last leg to a price would show. */
+    double cost = w.seed ? gs_graph_cost(graph, price - gs_flow_price_at(flow, w.nodes[w.last])) +
+                               w.seed->leg_cost
+                         : gs_graph_cost(graph, price);
+    gs_point own = gs_graph_point(graph, entry->node);
+    if (!gs_point_equals(entry->start, own))
+        cost += gs_leg_cost(graph, &question->trip, entry->start, own);
+    cost = gs_question_cap(question, cost);
+    if (isinf(cost))
+        return none;
+    if (entry->is_pushed_out)
+        return (gs_heading){cost, goal, entry->start};
+    bool stays = has_arrived(question, flow, from);
+    return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
+}
+
+static gs_status read_headings(gs_question *question, const gs_flow *flow, gs_heading *headings) {
+    const gs_flow_query *query = question->query;
+    for (size_t i = 0; i < query->from_count && gs_trip_spend(&question->trip, UNIT_WORK); i++) {
+        gs_point from = query->from[i];
+        gs_entry entry;
+        if (!gs_question_enter(question, flow, from, &entry))
+            headings[i] = (gs_heading){INFINITY, -1, from};
+        else if (gs_question_knows(question, flow, entry.node))
+            headings[i] = heading_of(question, flow, from, &entry);
+        else
+            return GS_ERROR_ARGUMENT;
+    }
+    return GS_OK;
+}
+
+gs_status gs_flow_read(const gs_flow *flow, const gs_flow_query *query, gs_heading *headings) {
+    gs_question question;
+    gs_status status = gs_question_open_on(&question, flow, query);
+    if (status != GS_OK)
+        return status;
+    if (query->from_count && (!headings || !flow->shared->has_moves))
+        return gs_question_close(&question, GS_ERROR_ARGUMENT);
+    return gs_question_close(&question, read_headings(&question, flow, headings));
+}

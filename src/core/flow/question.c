@@ -1,0 +1,102 @@
+#include "core/flow/question.h"
+
+#include "core/flow/identity.h"
+
+/* Above the error of any step's price, so that a way that costs exactly `max_cost` is within it. */
+#define MAX_COST_LEEWAY (1 + 2e-5)
+
+gs_path_query gs_flow_as_path(const gs_flow_query *query) {
+    return (gs_path_query){.body = query->body,
+                           .filter = query->filter,
+                           .mode = GS_PATH_GRID,
+                           .goals = &query->goals,
+                           .ignore_costs = query->ignore_costs};
+}
+
+static gs_status check_extent(const gs_map *map, const gs_flow_query *query) {
+    if ((query->from_count && !query->from) || (unsigned)query->simd > GS_SIMD_AVX512)
+        return GS_ERROR_ARGUMENT;
+    if (!gs_simd_is_supported(query->simd))
+        return GS_ERROR_UNSUPPORTED;
+    if (query->has_max_cost && !(query->max_cost >= 0))
+        return GS_ERROR_SIZE;
+    for (size_t i = 0; i < query->from_count; i++)
+        if (!gs_point_in_range(query->from[i]))
+            return GS_ERROR_COORDINATE;
+    return query->rect.width || query->rect.height ? gs_map_check_rect(map, query->rect) : GS_OK;
+}
+
+gs_status gs_question_open(gs_question *question, const gs_map *map, const gs_flow_query *query,
+                           const gs_allocator *scratch) {
+    if (!query)
+        return GS_ERROR_ARGUMENT;
+    question->query = query;
+    question->as_path = gs_flow_as_path(query);
+    gs_status status = gs_trip_init(&question->trip, map, &question->as_path);
+    if (status == GS_OK)
+        status = check_extent(map, query);
+    if (status == GS_OK)
+        status = gs_destination_open(&question->destination, &question->trip, scratch);
+    return status;
+}
+
+gs_status gs_question_close(gs_question *question, gs_status status) {
+    gs_destination_close(&question->destination);
+    return gs_meter_has_stopped(question->query->filter.meter) ? GS_ERROR_STOPPED : status;
+}
+
+void gs_question_look_at(gs_question *question, const gs_flow *flow) {
+    const gs_flow_query *query = question->query;
+    question->plain = (gs_filter){.layer = query->filter.layer,
+                                  .corners = query->filter.corners,
+                                  .meter = query->filter.meter};
+    gs_view_init(&question->trip.mover.view, flow->graph.map, &question->plain);
+    gs_price any_goal = ((gs_price)1 << flow->graph.goal_bits) - 1;
+    question->limit =
+        query->has_max_cost
+            ? gs_graph_price(&flow->graph, query->max_cost * MAX_COST_LEEWAY) + 2 * any_goal + 1
+            : GS_NO_PRICE - 1;
+}
+
+gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
+                              const gs_flow_query *query) {
+    if (!flow || !query || !gs_identity_matches(query, flow->identity, flow->identity_length))
+        return GS_ERROR_ARGUMENT;
+    gs_status status = gs_question_open(question, flow->map, query, &flow->allocator);
+    if (status == GS_OK)
+        gs_question_look_at(question, flow);
+    return status;
+}
+
+bool gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry) {
+    gs_trip *trip = &question->trip;
+    gs_tile tile = gs_tile_holding(from);
+    /* The usual case for a point, which the rest would also find. */
+    if (trip->mover.body.shape == GS_SHAPE_POINT &&
+        gs_map_contains(flow->graph.map, tile.x, tile.y) &&
+        !gs_layer_blocks(trip->mover.view.layer, tile.x, tile.y)) {
+        *entry = (gs_entry){tile, gs_graph_point(&flow->graph, tile), false};
+        return gs_trip_spend(trip, 2);
+    }
+    trip->from = from;
+    trip->pushed_out = false;
+    if (!gs_trip_spend(trip, 4) || !gs_trip_set_out(trip))
+        return false;
+    entry->start = trip->from;
+    entry->is_pushed_out = trip->pushed_out;
+    return gs_trip_find_node(trip, trip->from, &entry->node) && !gs_trip_has_stopped(trip);
+}
+
+bool gs_question_knows_tile(gs_question *question, const gs_flow *flow, gs_tile tile) {
+    gs_trip *trip = &question->trip;
+    gs_tile node = gs_node_of_tile(&flow->graph, tile);
+    return gs_question_knows(question, flow, node) ||
+           !gs_node_is_open(trip->mover.view.layer, trip->footprint, node);
+}
+
+double gs_question_cap(const gs_question *question, double cost) {
+    const gs_flow_query *query = question->query;
+    if (!query->has_max_cost || cost <= query->max_cost)
+        return cost;
+    return cost <= query->max_cost * MAX_COST_LEEWAY ? query->max_cost : INFINITY;
+}

@@ -1,0 +1,138 @@
+#include "core/flow/seeds.h"
+
+#include <string.h>
+
+#include "core/flow/segment.h"
+#include "core/invariant.h"
+#include "core/path/zone.h"
+
+typedef struct finder {
+    gs_seeds *seeds;
+    const gs_destination *destination;
+    const gs_graph *graph;
+    const gs_allocator *allocator;
+} finder;
+
+double gs_leg_cost(const gs_graph *graph, const gs_trip *trip, gs_point a, gs_point b) {
+    return graph->has_costs ? gs_segment_cost(&trip->mover.view, a, b)
+                            : sqrt(gs_distance_squared(graph->map, a, b));
+}
+
+static bool add_run(const finder *f, gs_seed_run run) {
+    gs_seeds *seeds = f->seeds;
+    if (seeds->count == seeds->room) {
+        size_t room = 2 * seeds->room + 1;
+        gs_seed_run *runs =
+            room <= SIZE_MAX / sizeof run ? gs_allocate(f->allocator, room * sizeof run) : NULL;
+        if (!runs)
+            return false;
+        if (seeds->runs)
+            memcpy(runs, seeds->runs, seeds->count * sizeof run);
+        gs_release(f->allocator, seeds->runs, seeds->room * sizeof run);
+        seeds->runs = runs;
+        seeds->room = room;
+    }
+    seeds->runs[seeds->count++] = run;
+    return true;
+}
+
+static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_point end) {
+    gs_trip *trip = f->destination->trip;
+    gs_point at = gs_graph_point(f->graph, node);
+    gs_seed_run run = {node, 1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end};
+    /* On the grid a point stops at the centre of the goal's tile, but a unit goes all the way. */
+    bool is_anchor = zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y;
+    if (is_anchor && !gs_zone_holds(f->destination, zone, end) &&
+        gs_trip_sweep(trip, &trip->mover.body, at, zone->core.low))
+        run.end = zone->core.low;
+    gs_seed_run *last = f->seeds->count ? &f->seeds->runs[f->seeds->count - 1] : NULL;
+    bool joins_last = last && last->goal == run.goal && last->first.y == node.y &&
+                      last->first.x + last->length == node.x && gs_point_equals(run.end, at) &&
+                      gs_point_equals(last->end, gs_graph_point(f->graph, last->first));
+    if (!joins_last)
+        return add_run(f, run);
+    last->length++;
+    return true;
+}
+
+static bool find_in_row(const finder *f, const gs_zone *zone, int32_t y) {
+    gs_trip *trip = f->destination->trip;
+    int32_t first = zone->nodes.x, last = first + zone->nodes.width - 1;
+    if (!zone->has_anchor || zone->anchor.y != y)
+        gs_zone_clip(f->destination, zone, GS_ROWS, y, &first, &last);
+    for (gs_tile node = {first, y}; node.x <= last; node.x++) {
+        gs_point end;
+        if (!gs_trip_spend(trip, (uint64_t)trip->footprint.height))
+            return false;
+        if (gs_node_is_open(trip->mover.view.layer, trip->footprint, node) &&
+            gs_zone_finish(f->destination, zone, node, &end) && !add_node(f, zone, node, end))
+            return false;
+    }
+    return gs_trip_spend(trip, 8);
+}
+
+bool gs_seeds_find(gs_seeds *seeds, gs_destination *destination, const gs_graph *graph,
+                   const gs_allocator *allocator) {
+    gs_destination_find_nodes(destination);
+    if (gs_trip_has_stopped(destination->trip))
+        return false;
+    seeds->bounds = destination->bounds;
+    finder f = {seeds, destination, graph, allocator};
+    for (size_t i = 0; i < destination->count; i++) {
+        const gs_zone *zone = &destination->zones[i];
+        for (int32_t y = zone->nodes.y; y < zone->nodes.y + zone->nodes.height; y++)
+            if (!find_in_row(&f, zone, y))
+                return false;
+    }
+    return true;
+}
+
+void gs_seeds_clear(gs_seeds *seeds, const gs_allocator *allocator) {
+    gs_release(allocator, seeds->runs, seeds->room * sizeof *seeds->runs);
+    *seeds = (gs_seeds){0};
+}
+
+bool gs_seeds_equal(const gs_seeds *a, const gs_seeds *b) {
+    if (a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++) {
+        const gs_seed_run *one = &a->runs[i], *other = &b->runs[i];
+        if (one->first.x != other->first.x || one->first.y != other->first.y ||
+            one->length != other->length || one->goal != other->goal ||
+            one->leg_cost != other->leg_cost)
+            return false;
+    }
+    return true;
+}
+
+static bool starts_after(const gs_seed_run *run, int32_t goal, gs_tile node) {
+    if (run->goal != goal)
+        return run->goal > goal;
+    return run->first.y != node.y ? run->first.y > node.y : run->first.x > node.x;
+}
+
+const gs_seed_run *gs_seeds_run_of(const gs_seeds *seeds, int32_t goal, gs_tile node) {
+    size_t low = 0, high = seeds->count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (starts_after(&seeds->runs[middle], goal, node))
+            high = middle;
+        else
+            low = middle;
+    }
+    const gs_seed_run *run = &seeds->runs[low];
+    GS_ASSERT(run->goal == goal && run->first.y == node.y && run->first.x <= node.x &&
+              node.x < run->first.x + run->length);
+    return run;
+}
+
+bool gs_seeds_plant(const gs_seeds *seeds, gs_spreader *spreader) {
+    for (size_t i = 0; i < seeds->count; i++) {
+        const gs_seed_run *run = &seeds->runs[i];
+        gs_price price = gs_graph_price(spreader->graph, run->leg_cost) | (gs_price)run->goal;
+        for (gs_tile node = run->first; node.x < run->first.x + run->length; node.x++)
+            if (!gs_wave_seed(spreader, node, price))
+                return false;
+    }
+    return true;
+}
