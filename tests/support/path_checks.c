@@ -1,5 +1,7 @@
 #include "support/path_checks.h"
 
+#include <gridsweep/costs.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -42,7 +44,8 @@ gs_path checked_path(gs_search *search, const gs_map *map, const gs_regions *reg
     REQUIRE(status == GS_OK, "%s", gs_status_text(status));
     REQUIRE((path.count == 0) == (path.status == GS_PATH_UNREACHABLE), "%zu points", path.count);
     bool has_rivals = query->goals && query->goals->count > 1;
-    if ((path.status == GS_PATH_DIRECT && !has_rivals) || path.status == GS_PATH_UNREACHABLE)
+    if ((path.status == GS_PATH_DIRECT && !has_rivals && !gs_map_costly_layers(map)) ||
+        path.status == GS_PATH_UNREACHABLE)
         REQUIRE(path.expanded == 0 && path.count <= 2, "there was a search");
     check_legs(map, query, &path);
     if (path.count)

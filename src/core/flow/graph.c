@@ -107,7 +107,7 @@ static uint64_t read_open(const gs_graph *graph, gs_rect nodes, uint16_t open[GS
     gs_footprint footprint = graph->footprint;
     uint16_t closed[GS_BLOCK_SIDE + GS_MAX_BODY];
     int32_t count = GS_BLOCK_PITCH + footprint.height;
-    for (int32_t y = 0; y < count; y++)
+    for (int32_t y = 0; y < GS_BLOCK_SIDE || y < count; y++)
         closed[y] = (uint16_t)closed_along(layer, nodes.x, nodes.y + y, footprint.width);
     for (int32_t y = 0; y < GS_BLOCK_SIDE; y++)
         open[y] = (uint16_t)~closed[y];

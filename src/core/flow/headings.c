@@ -95,8 +95,8 @@ static gs_heading heading_of(gs_question *question, const gs_flow *flow, gs_poin
     cost = gs_question_cap(question, cost);
     if (isinf(cost))
         return none;
-    if (entry->is_pushed_out)
-        return (gs_heading){cost, goal, entry->start};
+    if (!gs_point_equals(entry->free_spot, from))
+        return (gs_heading){cost, goal, entry->free_spot};
     bool stays = has_arrived(question, flow, from);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
 }

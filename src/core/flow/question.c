@@ -72,18 +72,17 @@ bool gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from
     gs_trip *trip = &question->trip;
     gs_tile tile = gs_tile_holding(from);
     /* The usual case for a point, which the rest would also find. */
-    if (trip->mover.body.shape == GS_SHAPE_POINT &&
+    if (trip->mover.body.shape == GS_SHAPE_POINT && !gs_point_on_grid_line(from) &&
         gs_map_contains(flow->graph.map, tile.x, tile.y) &&
         !gs_layer_blocks(trip->mover.view.layer, tile.x, tile.y)) {
-        *entry = (gs_entry){tile, gs_graph_point(&flow->graph, tile), false};
+        *entry = (gs_entry){tile, from, gs_graph_point(&flow->graph, tile)};
         return gs_trip_spend(trip, 2);
     }
-    trip->from = from;
-    trip->pushed_out = false;
+    trip->origin = trip->from = from;
     if (!gs_trip_spend(trip, 4) || !gs_trip_set_out(trip))
         return false;
     entry->start = trip->from;
-    entry->is_pushed_out = trip->pushed_out;
+    entry->free_spot = trip->origin;
     return gs_trip_find_node(trip, trip->from, &entry->node) && !gs_trip_has_stopped(trip);
 }
 

@@ -33,8 +33,8 @@ gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
 /* How a unit gets onto the lattice. */
 typedef struct gs_entry {
     gs_tile node;
-    gs_point start; /* where its cost is counted from */
-    bool is_pushed_out;
+    gs_point free_spot; /* its own place, unless that is in a wall */
+    gs_point start;     /* where its cost is counted from */
 } gs_entry;
 
 /* False if it cannot. */

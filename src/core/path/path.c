@@ -1,6 +1,7 @@
 /* Runs the stages of a path query in order. */
 #include <string.h>
 
+#include "core/flow/weighted.h"
 #include "core/path/outlook.h"
 #include "core/path/smooth.h"
 #include "core/path/terrain.h"
@@ -50,6 +51,8 @@ uint64_t gs_regions_key(const gs_path_query *query) {
 }
 
 static gs_planner *choose_planner(const gs_trip *trip) {
+    if (gs_trip_has_costs(trip))
+        return gs_plan_by_costs;
     return trip->query->mode == GS_PATH_SHORTEST ? gs_plan_shortest : gs_plan_by_jumps;
 }
 
@@ -58,12 +61,15 @@ static void measure(gs_trip *trip, const gs_point *points, size_t count, gs_path
     path->points = points;
     path->count = count;
     path->length = gs_points_length(trip->mover.view.map, points, count);
-    path->cost = path->length;
+    path->cost = gs_trip_has_costs(trip) ? gs_points_cost(trip, points, count) : path->length;
 }
 
 /* Whether there is a straight way, and no search could find a cheaper one. */
 static bool straight_is_best(gs_outlook *outlook) {
-    return outlook->straight_is_nearest;
+    return outlook->straight_is_nearest &&
+           (!gs_trip_has_costs(&outlook->trip) ||
+            gs_line_is_cheapest(&outlook->destination, outlook->trip.origin,
+                                outlook->straight.end));
 }
 
 /* Makes the path the straight way, with `points` as its room. */
@@ -108,8 +114,11 @@ static void compare_with_straight(gs_outlook *outlook, gs_point points[2], gs_pa
     gs_point ends[2];
     gs_path straight = *path;
     go_straight(outlook, ends, &straight);
-    if (path->status == GS_PATH_BUDGET || straight.cost <= path->cost)
+    bool was_cut_short = path->status == GS_PATH_BUDGET;
+    if (was_cut_short || straight.cost <= path->cost)
         go_straight(outlook, points, path);
+    if (was_cut_short && path->status == GS_PATH_DIRECT && gs_trip_has_costs(&outlook->trip))
+        path->status = GS_PATH_FOUND; /* a detour may be cheaper */
 }
 
 /* A search that was cut short may not have made up for the step onto the lattice. */

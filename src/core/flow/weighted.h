@@ -1,0 +1,29 @@
+/* Paths over ground that has costs. */
+#ifndef GS_CORE_WEIGHTED_H
+#define GS_CORE_WEIGHTED_H
+
+#include "core/map/costs.h"
+#include "core/path/planner.h"
+
+static inline bool gs_trip_has_costs(const gs_trip *trip) {
+    const gs_path_query *query = trip->query;
+    return gs_layer_has_costs(trip->mover.view.map, query->filter.layer) && !query->ignore_costs &&
+           query->mode != GS_PATH_SHORTEST;
+}
+
+/* A wave from the start, led by an estimate, and unless the mode is grid, smoothing. Each block
+ * that it visits counts as one node expanded. */
+bool gs_plan_by_costs(gs_plan *plan);
+
+/* The rest is in weighted_smooth.c. */
+
+double gs_points_cost(const gs_trip *trip, const gs_point *points, size_t count);
+
+/* For a clear line that is the shortest way to any goal: whether the ground nearby shows that no
+ * other is cheaper. If not, only a search can tell. */
+bool gs_line_is_cheapest(const gs_destination *destination, gs_point from, gs_point to);
+
+/* Takes only such changes to the search's points as make the way no dearer. */
+void gs_smooth_by_costs(const gs_plan *plan);
+
+#endif
