@@ -42,7 +42,7 @@ static bool cover(gs_question *question, const gs_flow *flow, gs_spreader *sprea
             return false;
     for (size_t i = 0; i < query->from_count && !gs_question_is_covered(question, flow); i++) {
         gs_entry entry;
-        bool has_entered = gs_question_enter(question, flow, query->from[i], &entry);
+        bool has_entered = gs_question_enter(question, flow, query->from[i], &entry) == GS_ENTERED;
         if (gs_trip_has_stopped(&question->trip))
             return false;
         while (has_entered && !gs_question_knows(question, flow, entry.node))

@@ -71,13 +71,31 @@ static gs_point next_point(gs_question *question, const gs_flow *flow, const way
     return is_on_node ? gs_graph_point(graph, w->nodes[1]) : own;
 }
 
-static gs_heading heading_of(gs_question *question, const gs_flow *flow, gs_point from,
-                             const gs_entry *entry) {
+/* Like a grid path, a unit with no way over the lattice takes a straight one if there is one, to the
+ * nearest goal that has one. Only a diagonal join stops it. */
+static gs_heading heading_off_lattice(gs_question *question, const gs_flow *flow, gs_point from) {
+    const gs_destination *destination = &question->destination;
+    gs_trip *trip = &question->trip;
+    gs_heading heading = {INFINITY, -1, from};
+    if (trip->mover.body.shape == GS_SHAPE_POINT && question->plain.corners == GS_CORNERS_SQUEEZE)
+        return heading;
+    double nearest = INFINITY;
+    for (size_t i = 0; i < destination->count && gs_trip_spend(trip, 2); i++) {
+        const gs_zone *zone = &destination->zones[i];
+        double distance = gs_zone_distance(flow->map, zone, from);
+        gs_point end;
+        if (distance < nearest && gs_zone_approach(destination, zone, from, &end)) {
+            nearest = distance;
+            heading = (gs_heading){gs_leg_cost(&flow->graph, trip, from, end), zone->goal, end};
+        }
+    }
+    return heading;
+}
+
+static gs_heading heading_on_lattice(gs_question *question, const gs_flow *flow,
+                                     const gs_entry *entry, gs_price price) {
     const gs_graph *graph = &flow->graph;
-    gs_heading none = {INFINITY, -1, from};
-    gs_price price = gs_flow_price_at(flow, entry->node);
-    if (price > question->limit)
-        return none;
+    gs_point from = entry->free_spot;
     int32_t goal = gs_graph_goal(graph, price);
     size_t most = (size_t)gs_min(AHEAD_TILES << graph->footprint.split_x, MAX_AHEAD_NODES);
     way w;
@@ -92,27 +110,39 @@ static gs_heading heading_of(gs_question *question, const gs_flow *flow, gs_poin
     gs_point own = gs_graph_point(graph, entry->node);
     if (!gs_point_equals(entry->start, own))
         cost += gs_leg_cost(graph, &question->trip, entry->start, own);
-    cost = gs_question_cap(question, cost);
-    if (isinf(cost))
-        return none;
-    if (!gs_point_equals(entry->free_spot, from))
-        return (gs_heading){cost, goal, entry->free_spot};
     bool stays = has_arrived(question, flow, from);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
 }
 
+/* False if the flow does not reach far enough to tell. */
+static bool find_heading(gs_question *question, const gs_flow *flow, gs_point from,
+                         gs_heading *heading) {
+    gs_entry entry;
+    gs_entering entering = gs_question_enter(question, flow, from, &entry);
+    gs_price price = entering == GS_ENTERED ? gs_flow_price_at(flow, entry.node) : GS_NO_PRICE;
+    *heading = (gs_heading){INFINITY, -1, from};
+    gs_heading found = *heading;
+    if (price <= question->limit)
+        found = heading_on_lattice(question, flow, &entry, price);
+    else if (entering == GS_ENTERED && !gs_question_is_covered(question, flow))
+        return false;
+    /* With a `max_cost`, a node may have a way that was not looked for. */
+    else if (entering == GS_OFF_LATTICE || (entering == GS_ENTERED && !question->query->has_max_cost))
+        found = heading_off_lattice(question, flow, entry.free_spot);
+    found.cost = gs_question_cap(question, found.cost);
+    if (isinf(found.cost))
+        return true;
+    *heading = found;
+    if (!gs_point_equals(entry.free_spot, from))
+        heading->next = entry.free_spot;
+    return true;
+}
+
 static gs_status read_headings(gs_question *question, const gs_flow *flow, gs_heading *headings) {
     const gs_flow_query *query = question->query;
-    for (size_t i = 0; i < query->from_count && gs_trip_spend(&question->trip, UNIT_WORK); i++) {
-        gs_point from = query->from[i];
-        gs_entry entry;
-        if (!gs_question_enter(question, flow, from, &entry))
-            headings[i] = (gs_heading){INFINITY, -1, from};
-        else if (gs_question_knows(question, flow, entry.node))
-            headings[i] = heading_of(question, flow, from, &entry);
-        else
+    for (size_t i = 0; i < query->from_count && gs_trip_spend(&question->trip, UNIT_WORK); i++)
+        if (!find_heading(question, flow, query->from[i], &headings[i]))
             return GS_ERROR_ARGUMENT;
-    }
     return GS_OK;
 }
 

@@ -68,7 +68,7 @@ gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
     return status;
 }
 
-bool gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry) {
+gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry) {
     gs_trip *trip = &question->trip;
     gs_tile tile = gs_tile_holding(from);
     /* The usual case for a point, which the rest would also find. */
@@ -76,14 +76,16 @@ bool gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from
         gs_map_contains(flow->graph.map, tile.x, tile.y) &&
         !gs_layer_blocks(trip->mover.view.layer, tile.x, tile.y)) {
         *entry = (gs_entry){tile, from, gs_graph_point(&flow->graph, tile)};
-        return gs_trip_spend(trip, 2);
+        gs_trip_spend(trip, 2);
+        return GS_ENTERED;
     }
     trip->origin = trip->from = from;
     if (!gs_trip_spend(trip, 4) || !gs_trip_set_out(trip))
-        return false;
+        return GS_NO_ROOM;
     entry->start = trip->from;
     entry->free_spot = trip->origin;
-    return gs_trip_find_node(trip, trip->from, &entry->node) && !gs_trip_has_stopped(trip);
+    bool has_node = gs_trip_find_node(trip, trip->from, &entry->node);
+    return gs_trip_has_stopped(trip) ? GS_NO_ROOM : has_node ? GS_ENTERED : GS_OFF_LATTICE;
 }
 
 bool gs_question_knows_tile(gs_question *question, const gs_flow *flow, gs_tile tile) {

@@ -37,8 +37,13 @@ typedef struct gs_entry {
     gs_point start;     /* where its cost is counted from */
 } gs_entry;
 
-/* False if it cannot. */
-bool gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry);
+typedef enum gs_entering {
+    GS_NO_ROOM, /* it has no free spot either */
+    GS_OFF_LATTICE,
+    GS_ENTERED
+} gs_entering;
+
+gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry);
 
 /* The node on which a body stands for a tile. It may be outside the lattice. */
 static inline gs_tile gs_node_of_tile(const gs_graph *graph, gs_tile tile) {

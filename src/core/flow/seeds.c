@@ -36,10 +36,10 @@ static bool add_run(const finder *f, gs_seed_run run) {
     return true;
 }
 
-static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_point end) {
+static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_point end, bool is_last_resort) {
     gs_trip *trip = f->destination->trip;
     gs_point at = gs_graph_point(f->graph, node);
-    gs_seed_run run = {node, 1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end};
+    gs_seed_run run = {node, 1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end, is_last_resort};
     /* On the grid a point stops at the centre of the goal's tile, but a unit goes all the way. */
     bool is_anchor = zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y;
     if (is_anchor && !gs_zone_holds(f->destination, zone, end) &&
@@ -55,20 +55,80 @@ static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_poin
     return true;
 }
 
+/* False if out of memory. */
+static bool try_node(const finder *f, const gs_zone *zone, gs_tile node) {
+    gs_point end;
+    if (gs_zone_finish(f->destination, zone, node, &end))
+        return add_node(f, zone, node, end, false);
+    if (!zone->keeps_to_grid)
+        return true;
+    gs_zone loosened = *zone;
+    loosened.keeps_to_grid = false;
+    return !gs_zone_finish(f->destination, &loosened, node, &end) ||
+           add_node(f, zone, node, end, true);
+}
+
 static bool find_in_row(const finder *f, const gs_zone *zone, int32_t y) {
     gs_trip *trip = f->destination->trip;
     int32_t first = zone->nodes.x, last = first + zone->nodes.width - 1;
     if (!zone->has_anchor || zone->anchor.y != y)
         gs_zone_clip(f->destination, zone, GS_ROWS, y, &first, &last);
     for (gs_tile node = {first, y}; node.x <= last; node.x++) {
-        gs_point end;
         if (!gs_trip_spend(trip, (uint64_t)trip->footprint.height))
             return false;
         if (gs_node_is_open(trip->mover.view.layer, trip->footprint, node) &&
-            gs_zone_finish(f->destination, zone, node, &end) && !add_node(f, zone, node, end))
+            !try_node(f, zone, node))
             return false;
     }
     return gs_trip_spend(trip, 8);
+}
+
+static bool plant_run(const gs_seed_run *run, gs_spreader *spreader) {
+    gs_price price = gs_graph_price(spreader->graph, run->leg_cost) | (gs_price)run->goal;
+    for (gs_tile node = run->first; node.x < run->first.x + run->length; node.x++)
+        if (!gs_wave_seed(spreader, node, price))
+            return false;
+    return true;
+}
+
+/* Spreads a trial wave from the other seeds, and drops each last resort that it reaches. */
+static bool drop_reached_resorts(gs_seeds *seeds, gs_spreader *trial) {
+    for (size_t i = 0; i < seeds->count; i++)
+        if (!seeds->runs[i].is_last_resort && !plant_run(&seeds->runs[i], trial))
+            return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < seeds->count; i++) {
+        gs_seed_run run = seeds->runs[i];
+        bool is_reached = false;
+        while (run.is_last_resort) {
+            is_reached = gs_wave_price(trial->wave, run.first) != GS_NO_PRICE;
+            if (is_reached || !trial->wave->queue_count)
+                break;
+            if (!gs_wave_advance(trial))
+                return false;
+        }
+        if (!is_reached)
+            seeds->runs[kept++] = run;
+    }
+    seeds->count = kept;
+    return true;
+}
+
+static bool settle_last_resorts(const finder *f) {
+    bool has_resort = false;
+    for (size_t i = 0; i < f->seeds->count; i++)
+        has_resort |= f->seeds->runs[i].is_last_resort;
+    if (!has_resort)
+        return true;
+    gs_wave wave;
+    gs_wave_init(&wave, f->allocator, gs_graph_needs_wide_prices(f->graph));
+    gs_spreader trial = {.wave = &wave,
+                         .graph = f->graph,
+                         .simd = gs_simd_best(),
+                         .meter = f->destination->trip->query->filter.meter};
+    bool is_settled = drop_reached_resorts(f->seeds, &trial);
+    gs_wave_clear(&wave);
+    return is_settled;
 }
 
 bool gs_seeds_find(gs_seeds *seeds, gs_destination *destination, const gs_graph *graph,
@@ -84,7 +144,7 @@ bool gs_seeds_find(gs_seeds *seeds, gs_destination *destination, const gs_graph 
             if (!find_in_row(&f, zone, y))
                 return false;
     }
-    return true;
+    return settle_last_resorts(&f);
 }
 
 void gs_seeds_clear(gs_seeds *seeds, const gs_allocator *allocator) {
@@ -127,12 +187,8 @@ const gs_seed_run *gs_seeds_run_of(const gs_seeds *seeds, int32_t goal, gs_tile 
 }
 
 bool gs_seeds_plant(const gs_seeds *seeds, gs_spreader *spreader) {
-    for (size_t i = 0; i < seeds->count; i++) {
-        const gs_seed_run *run = &seeds->runs[i];
-        gs_price price = gs_graph_price(spreader->graph, run->leg_cost) | (gs_price)run->goal;
-        for (gs_tile node = run->first; node.x < run->first.x + run->length; node.x++)
-            if (!gs_wave_seed(spreader, node, price))
-                return false;
-    }
+    for (size_t i = 0; i < seeds->count; i++)
+        if (!plant_run(&seeds->runs[i], spreader))
+            return false;
     return true;
 }
