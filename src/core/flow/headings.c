@@ -71,8 +71,8 @@ static gs_point next_point(gs_question *question, const gs_flow *flow, const way
     return is_on_node ? gs_graph_point(graph, w->nodes[1]) : own;
 }
 
-/* Like a grid path, a unit with no way over the lattice takes a straight one if there is one, to the
- * nearest goal that has one. Only a diagonal join stops it. */
+/* Like a grid path, a unit with no way over the lattice takes a straight one if there is one, to
+ * the nearest goal that has one. Only a diagonal join stops it. */
 static gs_heading heading_off_lattice(gs_question *question, const gs_flow *flow, gs_point from) {
     const gs_destination *destination = &question->destination;
     gs_trip *trip = &question->trip;
@@ -110,6 +110,8 @@ static gs_heading heading_on_lattice(gs_question *question, const gs_flow *flow,
     gs_point own = gs_graph_point(graph, entry->node);
     if (!gs_point_equals(entry->start, own))
         cost += gs_leg_cost(graph, &question->trip, entry->start, own);
+    if (w.seed && !w.last && gs_point_equals(w.seed->end, entry->start))
+        cost = 0; /* rather than that of the way onto the lattice and back */
     bool stays = has_arrived(question, flow, from);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
 }
@@ -127,7 +129,8 @@ static bool find_heading(gs_question *question, const gs_flow *flow, gs_point fr
     else if (entering == GS_ENTERED && !gs_question_is_covered(question, flow))
         return false;
     /* With a `max_cost`, a node may have a way that was not looked for. */
-    else if (entering == GS_OFF_LATTICE || (entering == GS_ENTERED && !question->query->has_max_cost))
+    else if (entering == GS_OFF_LATTICE ||
+             (entering == GS_ENTERED && !question->query->has_max_cost))
         found = heading_off_lattice(question, flow, entry.free_spot);
     found.cost = gs_question_cap(question, found.cost);
     if (isinf(found.cost))

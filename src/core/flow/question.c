@@ -68,7 +68,8 @@ gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
     return status;
 }
 
-gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry) {
+gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from,
+                              gs_entry *entry) {
     gs_trip *trip = &question->trip;
     gs_tile tile = gs_tile_holding(from);
     /* The usual case for a point, which the rest would also find. */

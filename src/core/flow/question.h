@@ -43,7 +43,8 @@ typedef enum gs_entering {
     GS_ENTERED
 } gs_entering;
 
-gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from, gs_entry *entry);
+gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from,
+                              gs_entry *entry);
 
 /* The node on which a body stands for a tile. It may be outside the lattice. */
 static inline gs_tile gs_node_of_tile(const gs_graph *graph, gs_tile tile) {

@@ -36,10 +36,12 @@ static bool add_run(const finder *f, gs_seed_run run) {
     return true;
 }
 
-static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_point end, bool is_last_resort) {
+static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_point end,
+                     bool is_last_resort) {
     gs_trip *trip = f->destination->trip;
     gs_point at = gs_graph_point(f->graph, node);
-    gs_seed_run run = {node, 1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end, is_last_resort};
+    gs_seed_run run = {node,          1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end,
+                       is_last_resort};
     /* On the grid a point stops at the centre of the goal's tile, but a unit goes all the way. */
     bool is_anchor = zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y;
     if (is_anchor && !gs_zone_holds(f->destination, zone, end) &&

@@ -10,7 +10,7 @@ typedef struct gs_seed_run {
     gs_tile first;
     int32_t length, goal;
     double leg_cost;
-    gs_point end; /* of the way through `first` */
+    gs_point end;        /* of the way through `first` */
     bool is_last_resort; /* it leaves the grid, which only a unit with no other way may do */
 } gs_seed_run;
 
