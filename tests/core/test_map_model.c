@@ -156,6 +156,7 @@ static void check_view(history *h) {
         REQUIRE(!(gs_map_gate_teams(view) >> teams[i] & 1), "history %d keeps a gate", h->seed);
         return;
     }
+    REQUIRE(gs_map_team_bytes(view) < h->counter.bytes, "history %d miscounts a view", h->seed);
     opened = h->now.model;
     model_open_gates(&opened, teams[i]);
     check_map(h, view, &opened, true);

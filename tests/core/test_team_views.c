@@ -65,6 +65,10 @@ START_TEST(a_later_view_keeps_the_pages_that_no_edit_reached) {
     for (int layer = 0; layer < 2; layer++)
         ck_assert_ptr_eq(gs_layer_page_at(&second->layers[layer], 10, 10),
                          gs_layer_page_at(&first->layers[layer], 10, 10));
+    const gs_map *fresh = view_of(map, 2, NULL);
+    ck_assert_uint_ge(gs_map_team_bytes(second), gs_map_team_bytes(fresh));
+    ck_assert_uint_lt(gs_map_team_bytes(second), gs_map_team_bytes(fresh) + 1000);
+    gs_map_release(fresh);
     ck_assert_ptr_eq(second->layers[0].pages.rows[4], first->layers[0].pages.rows[4]);
     gs_map_release(map);
     gs_map_release(first);

@@ -16,6 +16,7 @@ gs_map *gs_map_fork_in(const gs_map *map, const gs_allocator *allocator) {
     atomic_init(&fork->references, 1);
     fork->allocator = allocator ? *allocator : (gs_allocator){0};
     fork->source = NULL;
+    fork->own_page_bytes = 0;
     for (int i = 0; i < map->def.layer_count; i++) {
         fork->def.layer_names[i] = fork->names + (map->def.layer_names[i] - map->names);
         fork->layers[i].pages = gs_plane_share(&map->layers[i].pages);

@@ -60,8 +60,10 @@ struct gs_map {
     gs_plane obstacles_by_place; /* see nearby.h */
     gs_obstacle_totals obstacles;
 
-    const gs_map *source; /* held by a team's view of it; otherwise NULL */
+    /* Only for a team's view. */
+    const gs_map *source; /* which it holds; otherwise NULL */
     int team;
+    size_t own_page_bytes; /* of the pages that are not the source's */
 
     uint64_t shape_hash;
     gs_allocator allocator;

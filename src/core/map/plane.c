@@ -152,26 +152,16 @@ bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column
     return true;
 }
 
-static size_t node_bytes(const void *node) {
-    return node ? sizeof(node_header) + gs_page_size(node) : 0;
+size_t gs_page_bytes(const void *page) {
+    return page ? sizeof(node_header) + gs_page_size(page) : 0;
 }
 
-size_t gs_plane_bytes_beside(const gs_plane *plane, const gs_plane *other,
-                             const gs_plane *another) {
-    if (!another)
-        another = other;
-    if (plane->rows == other->rows || plane->rows == another->rows)
+size_t gs_plane_tree_bytes_beside(const gs_plane *plane, const gs_plane *other) {
+    if (!plane->rows || plane->rows == other->rows)
         return 0;
-    size_t bytes = node_bytes(plane->rows);
-    for (int32_t row = 0; row < plane->height; row++) {
-        void *const *pages = gs_plane_row(plane, row);
-        if (!pages || pages == gs_plane_row(other, row) || pages == gs_plane_row(another, row))
-            continue;
-        bytes += node_bytes(pages);
-        for (int32_t column = 0; column < plane->width; column++)
-            if (pages[column] != gs_plane_page(other, column, row) &&
-                pages[column] != gs_plane_page(another, column, row))
-                bytes += node_bytes(pages[column]);
-    }
+    size_t bytes = sizeof(node_header) + (size_t)plane->height * sizeof(void *);
+    for (int32_t row = 0; row < plane->height; row++)
+        if (plane->rows[row] && plane->rows[row] != gs_plane_row(other, row))
+            bytes += sizeof(node_header) + (size_t)plane->width * sizeof(void *);
     return bytes;
 }

@@ -14,7 +14,7 @@
 
 enum {
     FORK_WORK = 1000,
-    LOOK_WORK = 3,
+    LOOK_WORK = 10,
     SLOT_WORK = 100,
     ENTRY_WORK = 4,
     PAGE_WORK = 2000
@@ -153,44 +153,77 @@ static bool page_differs(const gs_plane *a, const gs_plane *b, int32_t column, i
 }
 
 /* The source's buckets or lists as the view's pages reflect them: at first, none. */
-static gs_plane reflected(const builder *b, const gs_plane *now, const gs_plane *earlier) {
-    return b->earlier_source ? *earlier : (gs_plane){NULL, now->width, now->height};
+static gs_plane reflected(const builder *b, const gs_plane *old) {
+    return b->earlier_source ? *old : (gs_plane){NULL, old->width, old->height};
+}
+
+static size_t own_bytes(const gs_plane *plane, const gs_plane *source, int32_t column, int32_t row) {
+    return page_differs(plane, source, column, row) ? gs_page_bytes(gs_plane_page(plane, column, row)) : 0;
+}
+
+/* Of the view's list and tiles in one place, if they were made from `source`. */
+static size_t own_bytes_of_place(const gs_map *view, const gs_map *source, int32_t column, int32_t row) {
+    size_t bytes = own_bytes(&view->obstacles_by_place, &source->obstacles_by_place, column, row);
+    for (int layer = 0; layer < view->def.layer_count; layer++) {
+        int first = 0;
+        while (page_of(view, first, column, row) != page_of(view, layer, column, row))
+            first++;
+        if (first == layer)
+            bytes += own_bytes(&view->layers[layer].pages, &source->layers[layer].pages, column, row);
+    }
+    return bytes;
 }
 
 static gs_status redo_buckets(const builder *b, const gs_map *old) {
+    gs_map *view = b->view;
     const gs_plane *now = &b->source->obstacles_by_id;
-    gs_plane then = reflected(b, now, &old->obstacles_by_id);
+    gs_plane then = reflected(b, &old->obstacles_by_id);
     for (int32_t row = 0; row < now->height; row++) {
         for (int32_t column = 0; row_differs(now, &then, row) && column < now->width; column++) {
-            if (!gs_meter_add(b->meter, LOOK_WORK))
-                return GS_ERROR_STOPPED;
-            if (page_differs(now, &then, column, row) && !redo_bucket(b, column, row))
+            if (!page_differs(now, &then, column, row))
+                continue;
+            view->own_page_bytes -= own_bytes(&view->obstacles_by_id, &old->obstacles_by_id, column, row);
+            if (!redo_bucket(b, column, row))
                 return GS_ERROR_MEMORY;
+            view->own_page_bytes += own_bytes(&view->obstacles_by_id, now, column, row);
+            if (gs_meter_has_stopped(b->meter))
+                return GS_ERROR_STOPPED;
         }
     }
     return GS_OK;
 }
 
+static bool redo_place(const builder *b, const gs_map *old, int32_t column, int32_t row) {
+    gs_plane old_lists = reflected(b, &old->obstacles_by_place);
+    bool list_differs = page_differs(&b->source->obstacles_by_place, &old_lists, column, row);
+    unsigned stale = list_differs ? gs_map_all_layers(old) : 0;
+    for (int layer = 0; layer < old->def.layer_count; layer++)
+        if (page_of(b->source, layer, column, row) != page_of(old, layer, column, row))
+            stale |= 1U << layer;
+    if (!stale)
+        return true;
+
+    b->view->own_page_bytes -= own_bytes_of_place(b->view, old, column, row);
+    if (list_differs && !redo_list(b, column, row))
+        return false;
+    for (; stale; stale &= stale - 1)
+        if (!redo_tiles(b, __builtin_ctz(stale), column, row))
+            return false;
+    b->view->own_page_bytes += own_bytes_of_place(b->view, b->source, column, row);
+    return true;
+}
+
 static gs_status redo_row(const builder *b, const gs_map *old, int32_t row) {
     const gs_map *source = b->source;
-    const gs_plane *lists = &source->obstacles_by_place;
-    gs_plane old_lists = reflected(b, lists, &old->obstacles_by_place);
-    bool differs = row_differs(lists, &old_lists, row);
+    gs_plane old_lists = reflected(b, &old->obstacles_by_place);
+    bool differs = row_differs(&source->obstacles_by_place, &old_lists, row);
     for (int layer = 0; layer < source->def.layer_count; layer++)
         differs |= row_differs(&source->layers[layer].pages, &old->layers[layer].pages, row);
-
-    for (int32_t column = 0; differs && column < lists->width; column++) {
-        bool list_differs = page_differs(lists, &old_lists, column, row);
-        if (list_differs && !redo_list(b, column, row))
+    for (int32_t column = 0; differs && column < old_lists.width; column++) {
+        if (!gs_meter_add(b->meter, LOOK_WORK * (uint64_t)source->def.layer_count))
+            return GS_ERROR_STOPPED;
+        if (!redo_place(b, old, column, row))
             return GS_ERROR_MEMORY;
-        for (int layer = 0; layer < source->def.layer_count; layer++) {
-            if (!gs_meter_add(b->meter, LOOK_WORK))
-                return GS_ERROR_STOPPED;
-            bool tiles_differ =
-                page_of(source, layer, column, row) != page_of(old, layer, column, row);
-            if ((list_differs || tiles_differ) && !redo_tiles(b, layer, column, row))
-                return GS_ERROR_MEMORY;
-        }
     }
     return GS_OK;
 }
@@ -204,6 +237,7 @@ static void start_from(gs_map *view, const gs_map *earlier) {
     take_plane(view, &view->obstacles_by_id, &earlier->obstacles_by_id);
     take_plane(view, &view->obstacles_by_place, &earlier->obstacles_by_place);
     view->obstacles = earlier->obstacles;
+    view->own_page_bytes = earlier->own_page_bytes;
     for (int i = 0; i < view->def.layer_count; i++) {
         take_plane(view, &view->layers[i].pages, &earlier->layers[i].pages);
         view->layers[i].blocked_count -=
@@ -224,8 +258,9 @@ gs_status gs_map_for_team(const gs_map *map, int team, const gs_map *earlier, gs
         return GS_ERROR_ARGUMENT;
     if (team < 0 || team >= GS_MAX_TEAMS)
         return GS_ERROR_TEAM;
-    if (gs_map_is_for_team(map, map, team) || gs_map_is_for_team(earlier, map, team)) {
-        *view = gs_map_retain(gs_map_is_for_team(map, map, team) ? map : earlier);
+    const gs_map *ready = map->obstacles.gates[team] ? earlier : map;
+    if (gs_map_is_for_team(ready, map, team)) {
+        *view = gs_map_retain(ready);
         return GS_OK;
     }
     builder b = {.view = gs_map_fork(map), .source = map, .team_bit = 1U << team, .meter = meter};
@@ -260,11 +295,10 @@ size_t gs_map_team_bytes(const gs_map *view) {
     if (!view || !view->source)
         return 0;
     const gs_map *source = view->source;
-    size_t bytes =
-        view->size + gs_plane_bytes_beside(&view->obstacles_by_id, &source->obstacles_by_id, NULL) +
-        gs_plane_bytes_beside(&view->obstacles_by_place, &source->obstacles_by_place, NULL);
+    size_t bytes = view->size + view->own_page_bytes +
+        gs_plane_tree_bytes_beside(&view->obstacles_by_id, &source->obstacles_by_id) +
+        gs_plane_tree_bytes_beside(&view->obstacles_by_place, &source->obstacles_by_place);
     for (int i = 0; i < view->def.layer_count; i++)
-        bytes += gs_plane_bytes_beside(&view->layers[i].pages, &source->layers[i].pages,
-                                       i ? &view->layers[i - 1].pages : NULL);
+        bytes += gs_plane_tree_bytes_beside(&view->layers[i].pages, &source->layers[i].pages);
     return bytes;
 }
