@@ -47,7 +47,8 @@ bool gs_plane_shares(const gs_plane *plane, int32_t column, int32_t row);
 bool gs_plane_set(gs_plane *plane, const gs_allocator *allocator, int32_t column, int32_t row,
                   const void *page);
 
-/* The bytes of the root and rows of `plane` that `other`, which has the same size, does not share. */
+/* The bytes of the root and rows of `plane` that `other`, which has the same size, does not share.
+ */
 size_t gs_plane_tree_bytes_beside(const gs_plane *plane, const gs_plane *other);
 /* What a page takes of its allocator; 0 for NULL. */
 size_t gs_page_bytes(const void *page);

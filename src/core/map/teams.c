@@ -157,19 +157,24 @@ static gs_plane reflected(const builder *b, const gs_plane *old) {
     return b->earlier_source ? *old : (gs_plane){NULL, old->width, old->height};
 }
 
-static size_t own_bytes(const gs_plane *plane, const gs_plane *source, int32_t column, int32_t row) {
-    return page_differs(plane, source, column, row) ? gs_page_bytes(gs_plane_page(plane, column, row)) : 0;
+static size_t own_bytes(const gs_plane *plane, const gs_plane *source, int32_t column,
+                        int32_t row) {
+    return page_differs(plane, source, column, row)
+               ? gs_page_bytes(gs_plane_page(plane, column, row))
+               : 0;
 }
 
 /* Of the view's list and tiles in one place, if they were made from `source`. */
-static size_t own_bytes_of_place(const gs_map *view, const gs_map *source, int32_t column, int32_t row) {
+static size_t own_bytes_of_place(const gs_map *view, const gs_map *source, int32_t column,
+                                 int32_t row) {
     size_t bytes = own_bytes(&view->obstacles_by_place, &source->obstacles_by_place, column, row);
     for (int layer = 0; layer < view->def.layer_count; layer++) {
         int first = 0;
         while (page_of(view, first, column, row) != page_of(view, layer, column, row))
             first++;
         if (first == layer)
-            bytes += own_bytes(&view->layers[layer].pages, &source->layers[layer].pages, column, row);
+            bytes +=
+                own_bytes(&view->layers[layer].pages, &source->layers[layer].pages, column, row);
     }
     return bytes;
 }
@@ -182,7 +187,8 @@ static gs_status redo_buckets(const builder *b, const gs_map *old) {
         for (int32_t column = 0; row_differs(now, &then, row) && column < now->width; column++) {
             if (!page_differs(now, &then, column, row))
                 continue;
-            view->own_page_bytes -= own_bytes(&view->obstacles_by_id, &old->obstacles_by_id, column, row);
+            view->own_page_bytes -=
+                own_bytes(&view->obstacles_by_id, &old->obstacles_by_id, column, row);
             if (!redo_bucket(b, column, row))
                 return GS_ERROR_MEMORY;
             view->own_page_bytes += own_bytes(&view->obstacles_by_id, now, column, row);
@@ -295,7 +301,8 @@ size_t gs_map_team_bytes(const gs_map *view) {
     if (!view || !view->source)
         return 0;
     const gs_map *source = view->source;
-    size_t bytes = view->size + view->own_page_bytes +
+    size_t bytes =
+        view->size + view->own_page_bytes +
         gs_plane_tree_bytes_beside(&view->obstacles_by_id, &source->obstacles_by_id) +
         gs_plane_tree_bytes_beside(&view->obstacles_by_place, &source->obstacles_by_place);
     for (int i = 0; i < view->def.layer_count; i++)
