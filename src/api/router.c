@@ -70,7 +70,25 @@ static bool names_a_version(const char *name) {
     return f->name != NULL;
 }
 
+/* Generated clients send a list as from=70&from=45. The item is moved up behind the one before it,
+ * over its own name. */
+static bool extend_list(exchange *x, const input_value *item) {
+    const field *fields = x->query ? x->query->fields : x->route->fields;
+    if (!x->parameters.count || !fields)
+        return false;
+    input_value *list = &x->parameter_storage[x->parameters.count - 1];
+    if (strcmp(list->name, item->name) != 0 || !list->count || strchr(item->untyped, ',') ||
+        !field_is_a_list(fields, item->name))
+        return false;
+    list->untyped[list->count++] = ',';
+    memmove(list->untyped + list->count, item->untyped, item->count + 1);
+    list->count += item->count;
+    return true;
+}
+
 static bool add_parameter(exchange *x, input_value parameter) {
+    if (extend_list(x, &parameter))
+        return true;
     if (x->parameters.count == MAX_PARAMETERS)
         return problem_set(&x->problem, PROBLEM_BAD_REQUEST,
                            "the query string has more than %d fields", MAX_PARAMETERS);

@@ -20,7 +20,7 @@ const field batch_fields[] = {
      .schema = SCHEMA_ARRAY(SCHEMA_EDIT)},
     {"queries", FIELD_LIST, offsetof(batch_input, queries),
      "Each names its query in op, beside that query's fields.",
-     .schema = SCHEMA_ARRAY(SCHEMA_OBJECT)},
+     .schema = SCHEMA_ARRAY(SCHEMA_NAMED("Query"))},
     {"dry_run", FIELD_FLAG, offsetof(batch_input, dry_run),
      .help = "Answer as if the edits were made, and change nothing."},
     {0},
@@ -29,7 +29,7 @@ const field batch_fields[] = {
 const reply_member batch_reply[] = {
     {"version", SCHEMA_INTEGER, "The version that every query saw, or that a dry run started from.",
      false},
-    {"results", SCHEMA_ARRAY(SCHEMA_OBJECT), "Each query's answer, or {\"error\": ...}, in order.",
+    {"results", SCHEMA_ARRAY(SCHEMA_NAMED("Result")), "Each query's answer, or {\"error\": ...}, in order.",
      false},
     {0},
 };

@@ -55,7 +55,7 @@ static const field remove_fields[] = {
     {0},
 };
 
-const edit_op edit_ops[] = {
+const named_fields edit_ops[] = {
     [GS_EDIT_FILL] = {"fill", fill_fields},
     [GS_EDIT_PLACE] = {"place", place_fields},
     [GS_EDIT_REMOVE] = {"remove", remove_fields},
@@ -162,7 +162,7 @@ static bool add_tiles(edit_list *list, call *c, edit_input *in, uint32_t source)
 
 static bool read_edit(edit_list *list, call *c, const input_value *item, uint32_t source) {
     const char *name = value_member_text(item, "op");
-    const edit_op *op = edit_ops;
+    const named_fields *op = edit_ops;
     while (name && op->name && strcmp(op->name, name) != 0)
         op++;
     if (!name || !op->name)

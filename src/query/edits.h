@@ -8,13 +8,8 @@
 
 #define SCHEMA_EDIT SCHEMA_NAMED("Edit")
 
-/* An op's name and its other fields. The table ends with one that has no name. */
-typedef struct edit_op {
-    const char *name;
-    const field *fields;
-} edit_op;
-
-extern const edit_op edit_ops[];
+/* Each op, and its other fields. */
+extern const named_fields edit_ops[];
 
 typedef struct edit_list {
     const gs_edit *edits;

@@ -15,6 +15,7 @@ typedef struct query {
     size_t input_size;    /* at most MAX_QUERY_INPUT */
     const void *defaults; /* an input; NULL for all zero */
     const reply_member *reply;
+    const named_fields *objects; /* that the schemas of its fields name; NULL for none */
     bool needs_no_map;
     bool needs_a_body; /* its input does not fit a query string */
     bool is_a_search;  /* asked by itself, it gives way to other work */

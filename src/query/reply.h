@@ -16,7 +16,7 @@ typedef struct reply_member {
 #define SCHEMA_INTEGER "{\"type\":\"integer\"}"
 #define SCHEMA_NUMBER "{\"type\":\"number\"}"
 #define SCHEMA_STRING "{\"type\":\"string\"}"
-#define SCHEMA_OBJECT "{\"type\":\"object\"}"
+#define SCHEMA_DICTIONARY(entry) "{\"type\":\"object\",\"additionalProperties\":" entry "}"
 #define SCHEMA_ARRAY(item) "{\"type\":\"array\",\"items\":" item "}"
 #define SCHEMA_TUPLE(item, count)                                                                  \
     "{\"type\":\"array\",\"items\":" item ",\"minItems\":" #count ",\"maxItems\":" #count "}"
@@ -24,6 +24,7 @@ typedef struct reply_member {
 #define SCHEMA_OR_NULL(schema) SCHEMA_EITHER(schema, "{\"type\":\"null\"}")
 #define SCHEMA_POINT SCHEMA_TUPLE(SCHEMA_NUMBER, 2)
 #define SCHEMA_TILE SCHEMA_TUPLE(SCHEMA_INTEGER, 2)
+#define SCHEMA_RECT SCHEMA_TUPLE(SCHEMA_INTEGER, 4)
 #define SCHEMA_NAMED(name) "{\"$ref\":\"#/components/schemas/" name "\"}"
 #define SCHEMA_HIT SCHEMA_NAMED("Hit")
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# /openapi.json passes a validator and describes real replies, and /metrics passes promtool.
+# /openapi.json passes a validator and describes real replies, a client generated from it works,
+# and /metrics passes promtool.
 . tests/deploy/common.sh
 need bin/node:nodejs bin/npm:npm
 
@@ -10,11 +11,16 @@ if [ ! -x "$promtool" ]; then
     dpkg-deb -x "$work"/prometheus_*.deb build/prometheus
 fi
 npm ci --prefix tests/openapi --silent
-tests/openapi/node_modules/.bin/tsc --project tests/openapi
 
 make -s -j"$(nproc)" build/gridsweepd
 start "$PWD/build/gridsweepd" --listen 127.0.0.1:0
 node tests/openapi/check.mjs "http://$address"
+mkdir -p tests/openapi/generated
+call /openapi.json >"$work/openapi.json"
+tests/openapi/node_modules/.bin/openapi-typescript "$work/openapi.json" -o tests/openapi/generated/api.d.ts
+tests/openapi/node_modules/.bin/tsc --project tests/openapi
+node tests/openapi/generated/generated_client.mjs "http://$address"
+rm -r tests/openapi/generated
 call /metrics >"$work/metrics"
 expect 'gridsweep_request_duration_seconds_bucket' cat "$work/metrics"
 "$promtool" check metrics <"$work/metrics"

@@ -64,9 +64,9 @@ async function checkReply(operation, reply) {
   const text = await reply.text();
   const type = reply.headers.get("Content-Type")?.split(";")[0];
   if (!type) return assert(!described.content, `${what} has no body`);
-  const content = described.content[type] ?? described.content["*/*"];
+  const content = described.content[type];
   assert(content, `${what} is ${type}`);
-  if (content.schema) conform(closed(content.schema), JSON.parse(text), what);
+  if (type.endsWith("json") && content.schema) conform(closed(content.schema), JSON.parse(text), what);
 }
 
 /** @param {string} method @param {string} path @param {number} status @param {Call} call */
@@ -112,7 +112,7 @@ async function checkMaps() {
   await send("GET", `${MAP}/obstacles`, 200);
   for (const format of ["json", "text", "png"])
     await send("GET", `${MAP}/export`, 200, { query: { format } });
-  await send("POST", `${MAP}/batch`, 200, { body: { edits, queries: [{ op: "none" }] } });
+  await send("POST", `${MAP}/batch`, 200, { body: { edits, queries: [{ op: "path", from: [0, 0], to_obstacle: "none" }] } });
   await send("DELETE", MAP, 204, { map: "copy" });
 }
 
@@ -151,6 +151,10 @@ for (const { map, query } of cases) {
   if (map) await send("PUT", MAP, 200, { body: map });
   await ask(query);
 }
+const samples = JSON.parse(await readFile(new URL("../samples.json", import.meta.url), "utf8"));
+await send("PUT", MAP, 200, { body: samples.map });
+for (const query of samples.queries) await ask(query);
+await send("POST", `${MAP}/batch`, 200, { body: { queries: samples.queries } });
 for (const path of ["/healthz", "/readyz", "/metrics", "/openapi.json"]) await send("GET", path, 200);
 assert.deepEqual([...uncalled], [], "every operation needs a call here");
 console.log("The OpenAPI document is valid, and replies match it.");

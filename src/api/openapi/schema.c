@@ -70,7 +70,7 @@ static void begin_single(buffer *out, const field *f) {
         begin_with(out, SCHEMA_ARRAY(SCHEMA_NAME));
         break;
     case FIELD_RECT:
-        begin_with(out, SCHEMA_TUPLE(SCHEMA_INTEGER, 4));
+        begin_with(out, SCHEMA_RECT);
         break;
     case FIELD_POINT:
         begin_with(out, SCHEMA_POINT);

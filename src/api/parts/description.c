@@ -28,6 +28,14 @@ const reply_member description_members[] = {
     {0},
 };
 
+const reply_member obstacle_members[] = {
+    {"id", SCHEMA_STRING, "Its name.", false},
+    {"rect", SCHEMA_RECT, "x, y, width and height, in tiles.", false},
+    {"blocks", SCHEMA_ARRAY(SCHEMA_STRING), "The layers that it blocks.", false},
+    {"open_to", SCHEMA_ARRAY(SCHEMA_INTEGER), "The teams that it is open to, if any.", true},
+    {0},
+};
+
 static void write_content(writer out, const gs_map *map) {
     const gs_map_def *def = gs_map_describe(map);
     WRITE_KEY(out, "width");

@@ -6,7 +6,7 @@
 #include "query/writer.h"
 #include "store/map_version.h"
 
-extern const reply_member description_members[];
+extern const reply_member description_members[], obstacle_members[];
 
 /* Appends members to the open object. */
 void description_write(writer out, const char *name, const map_version *s);

@@ -53,8 +53,7 @@ static outcome handle(exchange *x) {
 
 static const reply_member reply[] = {
     {"version", SCHEMA_INTEGER, "The map's version.", false},
-    {"obstacles", SCHEMA_ARRAY(SCHEMA_OBJECT),
-     "In order of id. Each has id, rect and blocks, and a gate also open_to.", false},
+    {"obstacles", SCHEMA_ARRAY(SCHEMA_NAMED("Obstacle")), "In order of id.", false},
     PAGE_NEXT_MEMBER,
     {0},
 };

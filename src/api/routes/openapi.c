@@ -6,22 +6,16 @@
 #include "api/openapi/schema.h"
 #include "api/parts/description.h"
 #include "api/router.h"
-#include "query/edits.h"
-#include "query/errors.h"
-#include "query/parts/hits.h"
+#include "api/openapi/components.h"
 #include "support/json_writer.h"
 
 #define REFERENCE(kind, name) "{\"$ref\":\"#/components/" kind "/" name "\"}"
-/* It has the fields of JSON, and typed arrays, which a JSON Schema cannot describe. */
-#define CBOR_CONTENT "\"" MEDIA_CBOR "\":{}"
+#define BYTES_CONTENT "\"" MEDIA_BYTES "\":{\"schema\":" SCHEMA_BYTES "}"
+#define SCHEMA_BYTES "{\"type\":\"string\",\"contentMediaType\":\"" MEDIA_BYTES "\"}"
+#define DOCUMENT_CONTENT "\"" MEDIA_JSON "\":{\"schema\":" SCHEMA_NAMED("MapDocument") "}"
 #define MAP_HEADERS                                                                                \
     "\"headers\":{\"ETag\":" REFERENCE("headers", "ETag") ",\"Gridsweep-Version\":" REFERENCE(     \
         "headers", "Gridsweep-Version") "}"
-
-static const reply_member version_members[] = {
-    {"version", SCHEMA_INTEGER, "The version of the map that answered.", false},
-    {0},
-};
 
 static const reply_member upload_members[] = {
     {"format", SCHEMA_STRING, "The format that was read; absent for a clone.", true},
@@ -59,45 +53,61 @@ static void write_parameters(buffer *out, const endpoint *e) {
     json_end_array(out);
 }
 
+static void write_body_schema(buffer *out, const endpoint *e) {
+    if (e->query)
+        components_write_reference(out, e->query->name, "Fields");
+    else
+        schema_write_input(out, e->route->body_fields, NULL);
+}
+
+static void write_reply_schema(buffer *out, const endpoint *e) {
+    const route *r = e->route;
+    if (e->query)
+        components_write_reference(out, e->query->name, "Result");
+    else if (r->reply == description_members && !has_method(e, "PUT"))
+        JSON_LITERAL(out, SCHEMA_NAMED("Map"));
+    else
+        schema_write_reply(out, r->reply, has_method(e, "PUT") ? upload_members : NULL);
+}
+
+/* CBOR has the fields of JSON. Its typed arrays are more than a JSON Schema can say. */
+static void write_encodings(buffer *out, const endpoint *e, void (*write_schema)(buffer *, const endpoint *)) {
+    static const char *const types[] = {MEDIA_JSON, MEDIA_CBOR};
+    for (int i = 0; i < (e->route->access == ACCESS_PUBLIC ? 1 : 2); i++) {
+        json_key(out, types[i]);
+        JSON_LITERAL(out, "{\"schema\":");
+        write_schema(out, e);
+        json_end_object(out);
+    }
+}
+
 static void write_request_body(buffer *out, const endpoint *e) {
-    const field *fields = e->query ? e->query->fields : e->route->body_fields;
     if (!e->route->body_limit)
         return;
-    if (!fields) {
+    if (!e->query && !e->route->body_fields) {
         JSON_LITERAL(out, "\"requestBody\":{\"description\":\"A map file, of any media type.\","
-                          "\"content\":{\"" MEDIA_BYTES "\":{},\"" MEDIA_JSON "\":{}}}");
+                          "\"content\":{" BYTES_CONTENT "," DOCUMENT_CONTENT "}}");
         return;
     }
     JSON_LITERAL(out, "\"requestBody\":{\"required\":true,\"content\":{");
-    JSON_LITERAL(out, "\"" MEDIA_JSON "\":{\"schema\":");
-    schema_write_input(out, fields, NULL);
-    json_end_object(out);
-    JSON_LITERAL(out, CBOR_CONTENT);
-    if (e->query && e->query->raw_limit)
-        JSON_LITERAL(out, "\"" MEDIA_BYTES "\":{}");
+    write_encodings(out, e, write_body_schema);
+    if (e->query && e->query->raw_field)
+        JSON_LITERAL(out, BYTES_CONTENT);
     buffer_append_text(out, "}}");
 }
 
 static void write_content(buffer *out, const endpoint *e) {
     const route *r = e->route;
     JSON_LITERAL(out, "\"content\":{");
-    if (e->query || r->reply) {
-        JSON_LITERAL(out, "\"" MEDIA_JSON "\":{\"schema\":");
-        if (e->query)
-            schema_write_reply(out, e->query->needs_no_map ? NULL : version_members,
-                               e->query->reply);
-        else if (r->reply == description_members && !has_method(e, "PUT"))
-            JSON_LITERAL(out, SCHEMA_NAMED("Map"));
-        else
-            schema_write_reply(out, r->reply, has_method(e, "PUT") ? upload_members : NULL);
-        json_end_object(out);
-        if (r->access != ACCESS_PUBLIC)
-            JSON_LITERAL(out, CBOR_CONTENT);
-    } else {
-        buffer_printf(out, "\"%s\":{}", r->reply_type ? r->reply_type : "*/*");
-    }
+    if (e->query || r->reply)
+        write_encodings(out, e, write_reply_schema);
+    else if (r->reply_type)
+        buffer_printf(out, "\"%s\":{}", r->reply_type);
+    else
+        JSON_LITERAL(out, DOCUMENT_CONTENT ",\"text/plain\":{\"schema\":" SCHEMA_STRING "},"
+                          "\"image/png\":{\"schema\":" SCHEMA_BYTES "}");
     if (e->query && (e->query->raw_field || e->query->offers_raw_reply))
-        JSON_LITERAL(out, "\"" MEDIA_BYTES "\":{}");
+        JSON_LITERAL(out, BYTES_CONTENT);
     json_end_object(out);
 }
 
@@ -173,19 +183,6 @@ static void write_paths(buffer *out, const endpoint_list *list) {
     json_end_object(out);
 }
 
-static void write_schemas(buffer *out) {
-    JSON_LITERAL(out, "\"schemas\":{\"Hit\":");
-    schema_write_reply(out, hit_members, NULL);
-    JSON_KEY(out, "Map");
-    schema_write_reply(out, description_members, NULL);
-    JSON_KEY(out, "Problem");
-    schema_write_reply(out, error_members, NULL);
-    JSON_LITERAL(out, "\"Edit\":{\"oneOf\":[");
-    for (const edit_op *op = edit_ops; op->name; op++)
-        schema_write_input(out, op->fields, op->name);
-    buffer_append_text(out, "]}}");
-}
-
 // clang-format off
 static const char shared_parts[] =
     "\"securitySchemes\":{\"token\":{\"type\":\"http\",\"scheme\":\"bearer\","
@@ -220,7 +217,7 @@ static outcome handle(exchange *x) {
     write_paths(out, &list);
     JSON_LITERAL(out, "\"components\":{");
     JSON_LITERAL(out, shared_parts);
-    write_schemas(out);
+    components_write_schemas(out);
     buffer_append_text(out, "}}");
     free(list.items);
     x->response.content_type = MEDIA_JSON;

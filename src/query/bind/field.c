@@ -28,6 +28,14 @@ static bool names_field(field_value *v, const field *f) {
     return !*rest || v->names_tile;
 }
 
+bool field_is_a_list(const field *fields, const char *name) {
+    const field *f = fields;
+    while (f->name && !names_field(&(field_value){.name = name}, f))
+        f++;
+    return f->name && (f->most_entries || field_number_count(f) > 1 || f->kind == FIELD_RECT ||
+                       f->kind == FIELD_NAMES || f->kind == FIELD_LAYERS);
+}
+
 static bool bind_named(binder *b, field_value *v) {
     const field *f = b->fields;
     while (f->name && !names_field(v, f))

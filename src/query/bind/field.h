@@ -57,6 +57,12 @@ typedef struct field {
     bool allows_null;
 } field;
 
+/* A list of these ends with one that has no name. */
+typedef struct named_fields {
+    const char *name;
+    const field *fields;
+} named_fields;
+
 #define GIVEN(type, member) (offsetof(type, member) + 1)
 
 /* Fills one input from any number of objects. `input` starts with its defaults. Text stays where it
@@ -77,6 +83,9 @@ typedef struct binder {
 static inline binder binder_for(call *c, const field *fields, void *input) {
     return (binder){fields, input, c->map, c->problem, .call = c};
 }
+
+/* Whether the table has a field of that name, and a query string gives it as a list. */
+bool field_is_a_list(const field *fields, const char *name);
 
 /* `selector` may name one member that the caller has read itself, such as "op". */
 bool bind_object(binder *b, const input_value *object, const char *selector);

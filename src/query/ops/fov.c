@@ -37,7 +37,7 @@ static const field fields[] = {
     VIEWER_FIELDS,
     {"viewers", FIELD_LIST, offsetof(fov_input, viewers),
      "In place of at: a team. Each has at, and may have its own range, from_height and to_height.",
-     .schema = SCHEMA_ARRAY(SCHEMA_OBJECT)},
+     .schema = SCHEMA_ARRAY(SCHEMA_NAMED("Viewer"))},
     {"rect", FIELD_RECT, offsetof(fov_input, rect),
      .help = "The tiles to answer for; the whole map by default."},
     WALL_FIELDS(fov_input, walls, "sight"),
@@ -181,6 +181,7 @@ const query query_fov = {
     .fields = fields,
     .input_size = sizeof(fov_input),
     .reply = reply,
+    .objects = (const named_fields[]){{"Viewer", viewer_fields}, {0}},
     .offers_raw_reply = true,
     .run = run,
 };

@@ -28,7 +28,7 @@ static const field fields[] = {
     {"rays", FIELD_VALUE, offsetof(rays_input, rays),
      "Each is [ax, ay, bx, by], or an object with the fields of los.",
      .schema = SCHEMA_ARRAY(
-         SCHEMA_EITHER(SCHEMA_TUPLE(SCHEMA_OR_NULL(SCHEMA_NUMBER), 4), SCHEMA_OBJECT))},
+         SCHEMA_EITHER(SCHEMA_TUPLE(SCHEMA_OR_NULL(SCHEMA_NUMBER), 4), SCHEMA_NAMED("Ray")))},
     SIGHT_FIELDS(rays_input),
     {"hits", FIELD_FLAG, offsetof(rays_input, hits), .help = "Add each ray's first hit."},
     {"encoding", FIELD_CHOICE, offsetof(rays_input, encoding),
@@ -229,6 +229,7 @@ const query query_rays = {
     .fields = fields,
     .input_size = sizeof(rays_input),
     .reply = reply,
+    .objects = (const named_fields[]){{"Ray", own_fields}, {0}},
     .needs_a_body = true,
     .raw_field = "rays",
     .raw_limit = LIMIT_RAYS * COORDINATES * sizeof(double),

@@ -36,11 +36,6 @@ static inline bool costs_are_ignored(const costs_input *input) {
 }
 
 // clang-format off
-#define SCHEMA_GOAL                                                                                \
-    "{\"type\":\"object\",\"minProperties\":1,\"maxProperties\":1,\"additionalProperties\":false," \
-    "\"properties\":{\"to\":" SCHEMA_POINT ",\"to_tile\":" SCHEMA_TILE ","                         \
-    "\"to_rect\":" SCHEMA_TUPLE(SCHEMA_INTEGER, 4) ",\"to_obstacle\":" SCHEMA_STRING "}}"
-
 /* For a goal_input that is `start` bytes into the input. */
 #define ONE_GOAL_FIELDS(start)                                                                     \
     {"to", FIELD_POINT, (start) + offsetof(goal_input, point),                                     \
@@ -57,7 +52,7 @@ static inline bool costs_are_ignored(const costs_input *input) {
     ONE_GOAL_FIELDS(GOALS_OFFSET(type, member, one)),                                              \
     {"goals", FIELD_LIST, GOALS_OFFSET(type, member, list),                                        \
      "The goal is the cheapest to reach of these, of which there may be 1024.",                    \
-     .schema = SCHEMA_ARRAY(SCHEMA_GOAL)},                                                         \
+     .schema = SCHEMA_ARRAY(SCHEMA_NAMED("Goal"))},                                                         \
     {"goal_range", FIELD_NUMBER, GOALS_OFFSET(type, member, range),                                \
      "Stop this near the goal, in world units: a point from the mover's centre, a rectangle from " \
      "its edge.", .max = 1e15},                                                                    \
