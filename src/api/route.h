@@ -33,7 +33,8 @@ typedef struct route {
     pool pool; /* where the handler starts */
     /* Writes the reply's body, by default through the call's writer and with status 200. */
     outcome (*handle)(exchange *x);
-    const char *reply_type; /* for OpenAPI: the one media type of a route that has no `reply`, unless that is a map file */
+    const char *reply_type; /* for OpenAPI: the one media type of a route that has no `reply`,
+                               unless that is a map file */
 } route;
 
 #endif

@@ -29,8 +29,8 @@ const field batch_fields[] = {
 const reply_member batch_reply[] = {
     {"version", SCHEMA_INTEGER, "The version that every query saw, or that a dry run started from.",
      false},
-    {"results", SCHEMA_ARRAY(SCHEMA_NAMED("Result")), "Each query's answer, or {\"error\": ...}, in order.",
-     false},
+    {"results", SCHEMA_ARRAY(SCHEMA_NAMED("Result")),
+     "Each query's answer, or {\"error\": ...}, in order.", false},
     {0},
 };
 

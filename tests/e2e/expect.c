@@ -74,10 +74,12 @@ static void run_case(client *c, const cJSON *item, const char *op) {
     char *without_op = cJSON_PrintUnformatted(fields);
 
     client_must(c, "PUT", "/v1/maps/case", map);
-    char *edits = cJSON_PrintUnformatted(cJSON_GetObjectItem(item, "edits"));
-    if (edits)
-        client_must(c, "PATCH", "/v1/maps/case", text_of("{\"edits\":%s}", edits));
-    free(edits);
+    const cJSON *edits = cJSON_GetObjectItem(item, "edits");
+    for (const cJSON *edit = edits ? edits->child : NULL; edit; edit = edit->next) {
+        char *text = cJSON_PrintUnformatted(edit);
+        client_must(c, "PATCH", "/v1/maps/case", text_of("{\"edits\":[%s]}", text));
+        free(text);
+    }
     client_get(c, text_of("/v1/maps/case/%s%s", op, query_string(fields)));
     REQUIRE(c->status == 200 &&
                 json_includes(client_json(c, ""), cJSON_GetObjectItem(item, "expect")),

@@ -147,8 +147,9 @@ await checkMaps();
 await checkQueries();
 await checkErrors();
 const { cases } = JSON.parse(await readFile(new URL("../cases.json", import.meta.url), "utf8"));
-for (const { map, query } of cases) {
+for (const { map, edits = [], query } of cases) {
   if (map) await send("PUT", MAP, 200, { body: map });
+  for (const edit of edits) await send("PATCH", MAP, 200, { body: { edits: [edit] } });
   await ask(query);
 }
 const samples = JSON.parse(await readFile(new URL("../samples.json", import.meta.url), "utf8"));

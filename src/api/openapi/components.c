@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 
+#include "api/openapi/document_schema.h"
 #include "api/openapi/schema.h"
 #include "api/parts/description.h"
-#include "api/openapi/document_schema.h"
 #include "query/edits.h"
 #include "query/errors.h"
 #include "query/parts/goals.h"

@@ -3,7 +3,8 @@
 #include "query/reply.h"
 
 #define PROPERTY(name, schema) "\"" name "\":" schema
-#define CLOSED_OBJECT(properties) "\"type\":\"object\",\"additionalProperties\":false,\"properties\":{" properties "}"
+#define CLOSED_OBJECT(properties)                                                                  \
+    "\"type\":\"object\",\"additionalProperties\":false,\"properties\":{" properties "}"
 #define NAMES SCHEMA_ARRAY(SCHEMA_STRING)
 /* Rows of numbers, or packed. */
 #define GRID SCHEMA_EITHER(SCHEMA_ARRAY(SCHEMA_ARRAY(SCHEMA_NUMBER)), SCHEMA_STRING)
@@ -29,5 +30,6 @@ const char document_schema[] = "{" CLOSED_OBJECT(
     PROPERTY("heights", GRID) ","
     PROPERTY("costs", SCHEMA_DICTIONARY(GRID)) ","
     PROPERTY("obstacles", SCHEMA_ARRAY(OBSTACLE))) ","
-    "\"anyOf\":[{\"required\":[\"rows\"]},{\"required\":[\"tiles\",\"width\",\"height\"]}]}";
+    "\"allOf\":[" SCHEMA_EITHER("{\"required\":[\"rows\"]}",
+                               "{\"required\":[\"tiles\",\"width\",\"height\"]}") "]}";
 // clang-format on

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "api/endpoints.h"
+#include "api/openapi/components.h"
 #include "api/openapi/schema.h"
 #include "api/parts/description.h"
 #include "api/router.h"
-#include "api/openapi/components.h"
 #include "support/json_writer.h"
 
 #define REFERENCE(kind, name) "{\"$ref\":\"#/components/" kind "/" name "\"}"
@@ -71,7 +71,8 @@ static void write_reply_schema(buffer *out, const endpoint *e) {
 }
 
 /* CBOR has the fields of JSON. Its typed arrays are more than a JSON Schema can say. */
-static void write_encodings(buffer *out, const endpoint *e, void (*write_schema)(buffer *, const endpoint *)) {
+static void write_encodings(buffer *out, const endpoint *e,
+                            void (*write_schema)(buffer *, const endpoint *)) {
     static const char *const types[] = {MEDIA_JSON, MEDIA_CBOR};
     for (int i = 0; i < (e->route->access == ACCESS_PUBLIC ? 1 : 2); i++) {
         json_key(out, types[i]);
@@ -105,7 +106,7 @@ static void write_content(buffer *out, const endpoint *e) {
         buffer_printf(out, "\"%s\":{}", r->reply_type);
     else
         JSON_LITERAL(out, DOCUMENT_CONTENT ",\"text/plain\":{\"schema\":" SCHEMA_STRING "},"
-                          "\"image/png\":{\"schema\":" SCHEMA_BYTES "}");
+                                           "\"image/png\":{\"schema\":" SCHEMA_BYTES "}");
     if (e->query && (e->query->raw_field || e->query->offers_raw_reply))
         JSON_LITERAL(out, BYTES_CONTENT);
     json_end_object(out);
