@@ -56,13 +56,13 @@ bool api_refuse(exchange *x) {
     r->content_type = "application/problem+json";
     if (r->status == 503)
         exchange_add_header(x, "Retry-After", "1");
-    finish(x);
     /* An error is short, and must be told even when the budget is spent. */
     buffer_free(&r->body);
     r->body =
         (buffer){.data = x->reply_storage, .capacity = sizeof x->reply_storage, .borrowed = true};
     errors_write((writer){&json_writer, &r->body}, &x->problem);
     buffer_append(&r->body, "\n", 1);
+    finish(x); /* which frees the problem's choices */
     count_in_flight(x, 0);
     return false;
 }

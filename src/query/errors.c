@@ -40,6 +40,7 @@ const reply_member error_members[] = {
     {"code", SCHEMA_STRING, "A stable name for the kind of error.", false},
     {"detail", SCHEMA_STRING, "What to change.", false},
     {"field", SCHEMA_STRING, "The field at fault.", true},
+    {"choices", SCHEMA_ARRAY(SCHEMA_STRING), "Values for that field to choose from.", true},
     {"line", SCHEMA_INTEGER, "The line at fault, from 1.", true},
     {"column", SCHEMA_INTEGER, "The column at fault, from 1.", true},
     {0},
@@ -79,6 +80,13 @@ void errors_write(writer out, const problem *p) {
     if (p->field[0]) {
         WRITE_KEY(out, "field");
         write_text(out, p->field);
+    }
+    if (p->choices) {
+        WRITE_KEY(out, "choices");
+        write_begin_list(out);
+        for (const char *const *choice = p->choices; *choice; choice++)
+            write_text(out, *choice);
+        write_end_list(out);
     }
     if (p->line) {
         WRITE_KEY(out, "line");

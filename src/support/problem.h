@@ -46,6 +46,8 @@ typedef struct problem {
     size_t line, column; /* from 1; 0 if there is none */
     char field[96];      /* such as "edits[2].rect"; empty if there is none */
     char detail[640];
+    /* NULL, or values for `field` to choose from, ending in NULL. The problem does not own them. */
+    const char *const *choices;
 } problem;
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
