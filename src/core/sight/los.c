@@ -1,4 +1,5 @@
 /* Lines of sight: one, one with all that hides it, and many. */
+#include "core/sight/volley.h"
 #include "core/sight/walk.h"
 
 static bool open_view(gs_view *view, const gs_map *map, gs_point from, gs_point to,
@@ -92,20 +93,5 @@ gs_status gs_los_rays(const gs_map *map, const gs_rays *rays, const gs_filter *f
                       const gs_heights *heights, uint8_t *verdicts, gs_hit *hits) {
     if (heights && !gs_heights_are_valid(heights))
         return GS_ERROR_SIZE;
-    /* The vector path settles the walls; only what it leaves open is walked for high ground. */
-    gs_status status = gs_sweep_rays(map, rays, filter, verdicts, hits);
-    gs_view view;
-    if (status != GS_OK || !heights || !gs_map_has_heights(map) ||
-        gs_view_init(&view, map, filter) != GS_OK)
-        return status;
-    for (size_t i = 0; i < rays->count && gs_meter_add(view.filter->meter, GS_RAY_WORK); i++) {
-        gs_point from, to;
-        if ((verdicts[i] != GS_CLEAR && !hits) || gs_rays_get(map, rays, i, &from, &to) != GS_OK)
-            continue;
-        gs_view_set_ends(&view, from, to);
-        gs_sightline sight = gs_sightline_between(&view, from, to, heights);
-        if (!gs_sightline_clears_tops(&sight))
-            verdicts[i] = gs_sightline_walk(&sight, hits ? &hits[i] : NULL);
-    }
-    return gs_view_has_stopped(&view) ? GS_ERROR_STOPPED : GS_OK;
+    return gs_volley_run(map, rays, filter, (gs_lifts){heights, true}, verdicts, hits);
 }

@@ -6,25 +6,6 @@ static int64_t lowest_height(const gs_sightline *sight) {
     return sight->dz < 0 ? sight->z + sight->dz : sight->z;
 }
 
-bool gs_sightline_clears_tops(const gs_sightline *sight) {
-    const gs_map *map = sight->view->map;
-    int64_t lowest = lowest_height(sight);
-    if (lowest >= map->height_ceiling)
-        return true;
-    gs_tile a = gs_tile_holding(sight->line.from), b = gs_tile_holding(sight->to);
-    gs_rect box = {gs_min(a.x, b.x) - 1, gs_min(a.y, b.y) - 1, abs(a.x - b.x) + 2,
-                   abs(a.y - b.y) + 2};
-    box = gs_rect_intersection(box, gs_map_bounds(map));
-    if (gs_rect_is_empty(box))
-        return true;
-    for (gs_parts parts = gs_parts_of(box); gs_parts_next(&parts);) {
-        const gs_height_page *page = gs_plane_page(&map->heights, parts.column, parts.row);
-        if (lowest < (page ? page->ceiling : 0) || !gs_meter_add(sight->view->filter->meter, 4))
-            return false;
-    }
-    return true;
-}
-
 typedef struct axis {
     int32_t tile, sign;
     int64_t length; /* of the motion, in steps */
@@ -177,9 +158,25 @@ bool gs_sightline_walk(const gs_sightline *sight, gs_hit *hit) {
     return judge_from(sight, event_at_stop(&w, reason), hit);
 }
 
+void gs_sightline_count_tops(const gs_sightline *sight) {
+    const gs_map_def *def = &sight->view->map->def;
+    const gs_tile a = gs_tile_holding(sight->line.from), b = gs_tile_holding(sight->to);
+    int32_t crossings = gs_min(abs(a.x - b.x), def->width) + gs_min(abs(a.y - b.y), def->height);
+    gs_meter_add(sight->view->filter->meter, gs_tops_work(1, (uint64_t)crossings));
+}
+
+bool gs_sightline_meets_ground(const gs_sightline *sight) {
+    gs_tops tops = gs_sightline_tops(sight);
+    return tops == GS_TOPS_DOUBTFUL ? gs_sightline_walk(sight, NULL) : tops == GS_TOPS_IN_WAY;
+}
+
 bool gs_sightline_trace(const gs_sightline *sight, gs_hit *hit) {
-    if (gs_sightline_clears_tops(sight))
-        return gs_trace(sight->view, sight->line.from, sight->to, hit);
-    return (!hit && gs_trace(sight->view, sight->line.from, sight->to, NULL)) ||
-           gs_sightline_walk(sight, hit);
+    if (!hit && gs_trace(sight->view, sight->line.from, sight->to, NULL))
+        return true;
+    gs_sightline_count_tops(sight);
+    if (!hit)
+        return gs_sightline_meets_ground(sight);
+    if (gs_sightline_tops(sight) != GS_TOPS_BELOW)
+        return gs_sightline_walk(sight, hit);
+    return gs_trace(sight->view, sight->line.from, sight->to, hit);
 }

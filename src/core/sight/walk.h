@@ -2,7 +2,7 @@
 #ifndef GS_CORE_WALK_H
 #define GS_CORE_WALK_H
 
-#include "core/sight/sightline.h"
+#include "core/sight/tops.h"
 #include "core/sweep/trace.h"
 
 /* What the meter is told of a line with heights, beside its trace. */
@@ -14,8 +14,12 @@ enum {
 /* As gs_trace, by the rule of gs_los. If the meter stops, it may answer false too soon. */
 bool gs_sightline_trace(const gs_sightline *sight, gs_hit *hit);
 
-/* True if the ceilings of the pages around the line show that only walls can block it. */
-bool gs_sightline_clears_tops(const gs_sightline *sight);
+/* Counts a look at the line's tops. */
+void gs_sightline_count_tops(const gs_sightline *sight);
+
+/* The verdict for a line that the walls alone are known not to block. The caller counts its tops.
+ */
+bool gs_sightline_meets_ground(const gs_sightline *sight);
 
 /* As gs_sightline_trace, but without `hit` the walls must be known not to block the line. */
 bool gs_sightline_walk(const gs_sightline *sight, gs_hit *hit);

@@ -12,12 +12,10 @@
  * guess. A ray that needs the corner rule is handed to the scalar sweep at the tile that it has
  * reached. */
 #include "core/map/skip.h"
-#include "core/sweep/batch.h"
+#include "core/sweep/lanes.h"
 
 enum {
-    POOL = 256,
-    HALF = 16, /* a tile, or a count of tiles, is packed as x | y << HALF */
-    LOW_HALF = (1 << HALF) - 1
+    POOL = 256
 };
 
 /* The low bits of a ray's tag; GS_SKIP_LEFTWARD and GS_SKIP_UPWARD are among them. */
@@ -36,28 +34,10 @@ typedef struct pool {
     size_t count, stopped_count;
 } pool;
 
-typedef struct ends {
-    ints ax, ay, bx, by;
-} ends;
-
 typedef struct axes {
     ints length, fraction, tile, remaining;
     mask backward;
 } axes;
-
-KERNEL ints all(uint32_t value) {
-    return (ints){0} + value;
-}
-
-KERNEL ints load(const void *from) {
-    ints value;
-    memcpy(&value, from, sizeof value);
-    return value;
-}
-
-KERNEL mask is_zero(ints value) {
-    return equal(value, all(0));
-}
 
 KERNEL mask has_flag(ints tag, uint32_t flag) {
     return equal(tag & flag, all(flag));
@@ -65,22 +45,6 @@ KERNEL mask has_flag(ints tag, uint32_t flag) {
 
 KERNEL ints flag_if(mask condition, uint32_t flag) {
     return choose(condition, all(flag), all(0));
-}
-
-/* Out of range and NaN become INT32_MIN, which is in no map. */
-KERNEL ends read_ends(const gs_batch *batch, size_t first) {
-    const gs_map *map = batch->view.map;
-    ints raw[4];
-    for (size_t i = 0; i < 4; i++) {
-        size_t at = 4 * first + i * LANES;
-        if (batch->rays.encoding == GS_ENCODING_SNAPPED)
-            raw[i] = load((const char *)batch->rays.coordinates + at * sizeof(int32_t));
-        else
-            raw[i] = snap(&batch->rays, at, map->def.origin, map->step);
-    }
-    ends e;
-    transpose(raw, &e.ax, &e.ay, &e.bx, &e.by);
-    return e;
 }
 
 KERNEL axes axes_between(ints from, ints to) {
@@ -98,10 +62,6 @@ KERNEL ints first_offset(ints fu, ints fv, ints du, ints dv) {
     ints borrow = ((plus & GS_FRACTION_MASK) - (minus & GS_FRACTION_MASK)) >> 31;
     return fv * (du >> GS_FRACTION_BITS) - fu * (dv >> GS_FRACTION_BITS) +
            (plus >> GS_FRACTION_BITS) - (minus >> GS_FRACTION_BITS) - borrow;
-}
-
-KERNEL unsigned both_within(ints a, ints b, int32_t tiles) {
-    return bits_of(less(all(0), smaller(a, b)) & less(larger(a, b), all((uint32_t)tiles * GS_ONE)));
 }
 
 /* The lanes whose ends are in the map and need no corner rule. */

@@ -6,8 +6,8 @@
 
 /* What the meter is told of a point's sweep. Every processor path makes the same jumps. */
 enum {
-    GS_RAY_WORK = 8,
-    GS_JUMP_WORK = 5,
+    GS_RAY_WORK = 12,
+    GS_JUMP_WORK = 6,
     GS_EVENT_WORK = 40 /* for those who look at each event of a line */
 };
 
