@@ -37,7 +37,11 @@ typedef struct gs_viewer {
     double range;       /* in world units; 0 or more */
     bool uses_heights;  /* if not, only walls hide things */
     gs_heights heights; /* of the eye, and of what it looks for on each tile */
-    uint64_t reserved[2];
+    /* The id of the obstacle that the viewer is, or NULL. It is ignored for this viewer alone. */
+    const char *obstacle;
+    bool has_layer; /* if so, `layer` takes the place of the filter's */
+    uint8_t layer;
+    uint8_t reserved[6];
 } gs_viewer;
 
 /* One bit for each tile of `rect`: row-major, low bit first, each row padded to a whole byte. */

@@ -273,6 +273,45 @@ START_TEST(ignored_obstacles_are_as_absent) {
 }
 END_TEST
 
+/* Each viewer must see what it would alone, with its layer and obstacle in the filter. */
+START_TEST(viewers_have_their_own_layer_and_obstacle) {
+    static const char *const ids[] = {"a", "b", "c", "d", "absent", NULL};
+    rng r = {(uint64_t)_i + 1000};
+    grid g = seeded_grid(&r, 80, 40, 0.05);
+    gs_edit edits[4];
+    for (int i = 0; i < 4; i++)
+        edits[i] = (gs_edit){GS_EDIT_PLACE, {52 + 4 * i, 10 + 3 * i, 6, 5}, .id = ids[i]};
+    const gs_map *bare = grid_to_map(&g), *map;
+    ck_assert_int_eq(gs_map_edit(bare, edits, 4, &map, NULL), GS_OK);
+    const gs_filter shared = {.layer = _i % 2, .ignore = ids, .ignore_count = _i / 2};
+    for (int round = 0; round < 60; round++) {
+        gs_bitmap fog = blank((gs_rect){0, 0, 80, 40}), expected = blank(fog.rect);
+        gs_viewer viewers[4];
+        for (int i = 0; i < 4; i++) {
+            viewers[i] = seeded_viewer(&r, &g, 12);
+            viewers[i].at = point_at(55 + 4 * i, 12.5 + 3 * i);
+            const char *own[] = {ids[rng_chance(&r, 0.6) ? i : rng_between(&r, 0, 5)], ids[0]};
+            gs_filter filter = {.layer = rng_between(&r, 0, 1),
+                                .ignore = own + !own[0],
+                                .ignore_count = shared.ignore_count + !!own[0]};
+            ck_assert_int_eq(gs_fov(map, &viewers[i], 1, &filter, NULL, &expected), GS_OK);
+            viewers[i].obstacle = own[0];
+            viewers[i].has_layer = filter.layer != shared.layer;
+            viewers[i].layer = !shared.layer;
+        }
+        ck_assert_int_eq(gs_fov(map, viewers, 4, &shared, NULL, &fog), GS_OK);
+        REQUIRE(!memcmp(fog.bits, expected.bits, gs_bitmap_size(fog.rect)), "round %d", round);
+        viewers[3] = (gs_viewer){.has_layer = true, .layer = 2};
+        ck_assert_int_eq(gs_fov(map, viewers, 4, &shared, NULL, &fog), GS_ERROR_LAYER);
+        free(fog.bits);
+        free(expected.bits);
+    }
+    gs_map_release(map);
+    gs_map_release(bare);
+    grid_free(&g);
+}
+END_TEST
+
 /* Wider than a word of bits, with rooms whose corners fall on every column. */
 START_TEST(wide_views_agree_with_the_oracle) {
     rng r = {(uint64_t)_i + 800};
@@ -422,6 +461,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, fog_is_the_union_of_views, 0, 6);
     tcase_add_loop_test(tests, wide_views_agree_with_the_oracle, 0, 3);
     tcase_add_loop_test(tests, a_crowd_leaves_nothing_out, 0, 8);
+    tcase_add_loop_test(tests, viewers_have_their_own_layer_and_obstacle, 0, 4);
     tcase_add_test(tests, refusals_set_no_bit);
     tcase_add_loop_test(tests, at_the_limits, 0, 2);
 }

@@ -111,7 +111,8 @@ START_TEST(slow_fog_stops_soon) {
     static uint8_t bits[SIDE * SIDE / 8];
     const gs_map *map = checkerboard(_i);
     for (int i = 0; i < 1000; i++)
-        viewers[i] = (gs_viewer){point_at(i % SIDE + 0.5, i % SIDE + 0.5), 400, true, eyes, {0}};
+        viewers[i] =
+            (gs_viewer){point_at(i % SIDE + 0.5, i % SIDE + 0.5), 400, true, .heights = eyes};
     gs_meter meter = {.may_go_on = watch};
     gs_filter filter = {.corners = GS_CORNERS_SQUEEZE, .meter = &meter};
     gs_bitmap seen = {.bits = bits, .rect = {0, 0, SIDE, SIDE}};

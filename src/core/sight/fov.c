@@ -11,6 +11,7 @@
 
 enum {
     VIEWER_WORK = 40,
+    OBSTACLE_WORK = 100,
     WORD_WORK = 5,       /* for each word of a plane, to learn whether a viewer adds anything */
     CAST_WORD_WORK = 10, /* and to find out what */
     TILES_A_LINE = 16    /* the pass over cliffs spends on so many tiles what one line costs */
@@ -19,6 +20,7 @@ enum {
 /* One call's state. */
 typedef struct watch {
     gs_filter filter; /* the caller's, with `ignore_end`; the view's end says whether it applies */
+    int shared_layer;
     gs_view view;
     const gs_bitmap *bitmap;
     void *scratch;
@@ -42,7 +44,7 @@ static inline gs_status check_viewer(const gs_map *map, const gs_viewer *viewer)
     if (!(viewer->range >= 0 && viewer->range <= longest) ||
         (viewer->uses_heights && !gs_heights_are_valid(&viewer->heights)))
         return GS_ERROR_SIZE;
-    return GS_OK;
+    return viewer->has_layer && viewer->layer >= map->def.layer_count ? GS_ERROR_LAYER : GS_OK;
 }
 
 /* Empty if the map is out of range. */
@@ -151,6 +153,24 @@ static bool keep_wanted_in_range(gs_scene *scene) {
     return any != 0;
 }
 
+/* Makes the view the viewer's own. */
+static void adopt_viewer(watch *w) {
+    const gs_viewer *viewer = w->viewer;
+    const gs_map *map = w->view.map;
+    const int layer = viewer->has_layer ? viewer->layer : w->shared_layer;
+    if (layer != w->filter.layer) {
+        w->filter.layer = layer;
+        gs_view_init(&w->view, map, &w->filter);
+    }
+    if (viewer->obstacle || gs_view_may_ignore(&w->view)) {
+        const gs_obstacle *own = gs_map_find_obstacle(map, viewer->obstacle);
+        gs_view_ignore_also(&w->view, &own, 1);
+        gs_meter_add(w->filter.meter, OBSTACLE_WORK);
+    }
+    w->view.start = gs_tile_holding(viewer->at);
+    w->view.end = nowhere;
+}
+
 static void look_around(watch *w, const gs_viewer *viewer, gs_rect bounds) {
     gs_scene *scene = &w->scene;
     w->viewer = viewer;
@@ -163,8 +183,7 @@ static void look_around(watch *w, const gs_viewer *viewer, gs_rect bounds) {
     if (!keep_wanted_in_range(scene))
         return;
 
-    w->view.start = gs_tile_holding(viewer->at);
-    w->view.end = nowhere;
+    adopt_viewer(w);
     gs_scene_load_walls(scene, &w->view);
     const bool is_buried = gs_view_point_is_solid(&w->view, viewer->at);
     if ((wants_little && !is_buried && !gs_scene_refine_wanted(scene)) ||
@@ -211,6 +230,7 @@ gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, cons
     watch w;
     w.filter = filter ? *filter : (gs_filter){0};
     w.filter.ignore_end = true;
+    w.shared_layer = w.filter.layer;
     w.bitmap = seen;
     size_t size = 0;
     gs_status status = gs_view_init(&w.view, map, &w.filter);

@@ -3,14 +3,13 @@
 
 #include <string.h>
 
-#include <gridsweep/edit.h>
-
 #include "core/distance.h"
 #include "core/sight/sightline.h"
 
 enum {
     PLANE_COUNT = 6,
-    ROWS_AT_ONCE = 64
+    ROWS_AT_ONCE = 64,
+    RELOAD_WORK = 20
 };
 
 static int32_t words_for(gs_rect window) {
@@ -103,18 +102,18 @@ GS_SPECIALIZED void load_walls(gs_scene *scene, const gs_view *view, int32_t wor
     }
 }
 
-/* Takes the tiles of `rect` that the view opens out of the walls. */
-static void open_exceptions(gs_scene *scene, const gs_view *view, gs_rect rect) {
-    rect = gs_rect_intersection(rect, scene->window);
-    for (int32_t y = rect.y; rect.width > 0 && y < rect.y + rect.height; y++) {
-        if (!gs_meter_add(scene->meter, 4 * (uint64_t)rect.width))
+/* Reads again, through the view, the words that an ignored obstacle reaches into. */
+static void reload_under(gs_scene *scene, const gs_view *view, gs_rect obstacle) {
+    const gs_rect window = scene->window, part = gs_rect_intersection(obstacle, window);
+    if (gs_rect_is_empty(part))
+        return;
+    const gs_span columns = {part.x - window.x, part.x - window.x + part.width - 1};
+    for (int32_t word = columns.first / GS_WORD_BITS; word <= columns.last / GS_WORD_BITS; word++) {
+        if (!gs_meter_add(scene->meter, RELOAD_WORK * (uint64_t)part.height))
             return;
-        for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
-            int32_t column = x - scene->window.x;
-            uint64_t *walls = gs_scene_word(scene, scene->walls, column, y - scene->window.y);
-            if (*walls & gs_bit(column) && !gs_view_blocks(view, x, y))
-                *walls &= ~gs_bit(column);
-        }
+        for (int32_t y = part.y; y < part.y + part.height; y++)
+            scene->walls[(y - window.y) * scene->words + word] &=
+                gs_view_bits(view, window.x + word * GS_WORD_BITS, y);
     }
 }
 
@@ -123,13 +122,15 @@ void gs_scene_load_walls(gs_scene *scene, const gs_view *view) {
         load_walls(scene, view, 1);
     else
         load_walls(scene, view, scene->words);
-    if (view->filter->ignore_start)
-        open_exceptions(scene, view, (gs_rect){view->start.x, view->start.y, 1, 1});
-    for (size_t i = 0; i < view->filter->ignore_count; i++) {
-        const gs_obstacle *obstacle = gs_map_find_obstacle(view->map, view->filter->ignore[i]);
-        if (obstacle)
-            open_exceptions(scene, view, obstacle->rect);
+    if (view->filter->ignore_start) {
+        const gs_tile own = gs_tile_holding(scene->eye);
+        *gs_scene_word(scene, scene->walls, own.x, own.y) &= ~gs_bit(own.x);
     }
+    size_t count = 0;
+    const gs_obstacle *const *ignored =
+        gs_view_may_ignore(view) ? gs_view_ignored(view, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        reload_under(scene, view, ignored[i]->rect);
 }
 
 static void load_page_tops(gs_scene *scene, const gs_height_page *page, gs_rect part) {
