@@ -19,6 +19,7 @@
 #include "sharing.h"
 #include "sight.h"
 #include "sweep.h"
+#include "targets.h"
 #include "teams.h"
 
 #endif
