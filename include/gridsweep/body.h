@@ -83,8 +83,8 @@ typedef struct gs_spot {
 GS_API gs_status gs_nearest_free(const gs_map *map, const gs_body *body, gs_point at, double range,
                                  const gs_filter *filter, gs_spot *spot);
 
-/* For a caller that bounds its work. With `ignore`, any query takes about this many steps more for
- * each tile of `area` that it finds under an obstacle; without, none. */
+/* With `ignore`, a query takes at most about this many steps more for each tile of `area` that it
+ * finds under an obstacle; without, none. To bound a query's work, a meter is the better way. */
 GS_API uint64_t gs_ignore_cost(const gs_map *map, const gs_filter *filter, gs_rect area);
 
 #endif

@@ -47,11 +47,12 @@ static const char *lowest_on(gs_tile tile, int first, int count) {
     return lowest;
 }
 
-/* The last two ignore more than a view has room to remember: too many rows, and too many pages. */
+/* The last two ignore more than a view has room to remember: a few large obstacles, and many spread
+ * wide. */
 START_TEST(ignoring_opens_the_tiles_that_nothing_else_covers) {
     static const struct {
         int32_t side, count, longest;
-    } cases[] = {{70, 3000, 2}, {300, 100, 90}, {900, 400, 9}};
+    } cases[] = {{70, 3000, 2}, {300, 100, 90}, {1300, 400, 20}};
     int32_t side = cases[_i].side, count = cases[_i].count;
     rng r = {(uint64_t)_i};
     scatter(&r, count, side, cases[_i].longest);
@@ -62,9 +63,8 @@ START_TEST(ignoring_opens_the_tiles_that_nothing_else_covers) {
     ck_assert_int_eq(gs_map_edit(first, edits, (size_t)count / 3, &map, NULL), GS_OK);
 
     const char *ignore[GS_MAX_IGNORED];
-    for (int i = 0; i < GS_MAX_IGNORED; i++) {
+    for (int i = 0; i < GS_MAX_IGNORED; i++)
         ignore[i] = ids[i];
-    }
     gs_filter filter = {.ignore = ignore, .ignore_count = GS_MAX_IGNORED};
     gs_view view;
     ck_assert_int_eq(gs_view_init(&view, map, &filter), GS_OK);

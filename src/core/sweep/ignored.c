@@ -7,12 +7,14 @@
 enum {
     PAGE_WORK = 100,
     FLATTEN_WORK = 1500, /* of a fork, and of each page that is copied */
-    PASSING_WORK = 40,   /* of finding that an obstacle is ignored */
+    RECT_WORK = 3,
+    KEY_WORK = 10,
+    PASSING_WORK = 40, /* of finding that an obstacle is ignored */
     /* Which tiles a sweep asks about depends on its processor path, and its count must not. So up
      * to this much is taken to be part of what callers count; only crowds of obstacles need more.
      */
     USUAL_LOOKUP_WORK = 100,
-    USUAL_PATCH_WORK = 300,
+    USUAL_PATCH_WORK = 500,
     USUAL_ROW_WORK = 50
 };
 
@@ -23,18 +25,38 @@ static void count_if_unusual(const gs_view *view, const gs_meter *tally, uint64_
         gs_meter_add(view->filter->meter, tally->work);
 }
 
+static void note_pages(gs_ignored *ignored, gs_rect rect) {
+    int32_t left = rect.x >> GS_PAGE_BITS, right = (rect.x + rect.width - 1) >> GS_PAGE_BITS;
+    int32_t top = rect.y >> GS_PAGE_BITS, bottom = (rect.y + rect.height - 1) >> GS_PAGE_BITS;
+    uint32_t span = ((1U << gs_min(right - left + 1, GS_PAGE_FOLD)) - 1) << left % GS_PAGE_FOLD;
+    for (int32_t row = top; row <= gs_min(bottom, top + GS_PAGE_FOLD - 1); row++)
+        ignored->pages[row % GS_PAGE_FOLD] |= (uint16_t)(span | span >> GS_PAGE_FOLD);
+}
+
+static bool may_reach(const gs_ignored *ignored, int32_t column, int32_t row) {
+    return ignored->pages[row % GS_PAGE_FOLD] >> column % GS_PAGE_FOLD & 1;
+}
+
+/* `obstacle` may be NULL. */
+static void add(gs_ignored *ignored, const gs_obstacle *obstacle, int layer) {
+    if (!obstacle || !(obstacle->blocks >> layer & 1))
+        return;
+    ignored->obstacles[ignored->count++] = obstacle;
+    note_pages(ignored, obstacle->rect);
+}
+
 /* A view is its query's own, and what is noted here changes no answer. */
 static gs_ignored *resolved(const gs_view *view) {
     gs_ignored *ignored = (gs_ignored *)&view->ignored;
     if (ignored->listed_count >= 0)
         return ignored;
     const gs_filter *filter = view->filter;
+    memset(ignored->pages, 0, sizeof ignored->pages);
     gs_meter tally = NEW_TALLY;
     for (size_t i = 0; i < filter->ignore_count; i++) {
         gs_obstacle_key key = gs_obstacles_find(view->map, filter->ignore[i], &tally);
-        const gs_obstacle *obstacle = key == GS_NO_OBSTACLE ? NULL : gs_obstacle_of(view->map, key);
-        if (obstacle && obstacle->blocks >> filter->layer & 1)
-            ignored->obstacles[ignored->count++] = obstacle;
+        if (key != GS_NO_OBSTACLE)
+            add(ignored, gs_obstacle_of(view->map, key), filter->layer);
     }
     count_if_unusual(view, &tally, filter->ignore_count * USUAL_LOOKUP_WORK);
     ignored->listed_count = ignored->count;
@@ -61,11 +83,12 @@ void gs_view_ignore_also(gs_view *view, const gs_obstacle *const *obstacles, siz
     gs_ignored *ignored = resolved(view);
     bool had_more = ignored->count > ignored->listed_count;
     ignored->count = ignored->listed_count;
+    if (!ignored->count)
+        memset(ignored->pages, 0, sizeof ignored->pages);
     for (size_t i = 0; i < count; i++) {
         GS_ASSERT(!obstacles[i] ||
                   obstacles[i] == gs_map_find_obstacle(view->map, obstacles[i]->id));
-        if (obstacles[i] && obstacles[i]->blocks >> filter->layer & 1)
-            ignored->obstacles[ignored->count++] = obstacles[i];
+        add(ignored, obstacles[i], filter->layer);
     }
     if (had_more || ignored->count > ignored->listed_count)
         ignored->patch_count = ignored->word_count = 0;
@@ -103,6 +126,7 @@ static void find_opened(const gs_view *view, gs_rect part, uint64_t *opened, gs_
     uint64_t blocking[GS_PAGE_SIDE], span = gs_span_bits(part.x, part.width);
     for (int32_t y = top; y < top + part.height; y++)
         blocking[y] = page->terrain[y];
+    gs_meter_add(meter, (uint64_t)view->ignored.count * RECT_WORK + absent.key_count * KEY_WORK);
     gs_nearby_draw(&list, view->filter->layer, part, &absent, blocking, meter);
     for (int32_t y = top; y < top + part.height; y++)
         opened[y - top] = page->rows[y] & ~blocking[y] & span;
@@ -114,10 +138,15 @@ static uint64_t patch_word(const gs_ignored *ignored, const gs_patch *patch, int
 }
 
 /* Works out a row with no patch to keep it in. */
-static uint64_t find_opened_row(const gs_view *view, gs_rect row) {
+static uint64_t find_opened_row(const gs_view *view, int32_t column, int32_t y, uint64_t tiles) {
+    int32_t first = __builtin_ctzll(tiles), width = GS_PAGE_SIDE - __builtin_clzll(tiles) - first;
+    gs_rect row = {column * GS_PAGE_SIDE + first, y, width, 1};
     uint64_t opened = 0;
     gs_meter tally = NEW_TALLY;
-    find_opened(view, row, &opened, &tally);
+    row = ignored_part(&view->ignored, row);
+    gs_meter_add(&tally, (uint64_t)view->ignored.count * RECT_WORK);
+    if (row.width)
+        find_opened(view, row, &opened, &tally);
     count_if_unusual(view, &tally, USUAL_ROW_WORK);
     return opened;
 }
@@ -126,25 +155,24 @@ uint64_t gs_view_opened_among(const gs_view *view, int32_t column, int32_t y, ui
     GS_ASSERT(tiles && gs_map_contains(view->map, column * GS_PAGE_SIDE, y));
     gs_ignored *ignored = resolved(view);
     int32_t row = y >> GS_PAGE_BITS;
+    if (!may_reach(ignored, column, row))
+        return 0;
     for (int i = 0; i < ignored->patch_count; i++)
         if (ignored->patches[i].column == column && ignored->patches[i].row == row)
             return patch_word(ignored, &ignored->patches[i], y) & tiles;
 
-    int32_t first = __builtin_ctzll(tiles), width = GS_PAGE_SIDE - __builtin_clzll(tiles) - first;
-    gs_rect asked = {column * GS_PAGE_SIDE + first, y, width, 1};
-    if (!ignored_part(ignored, asked).width)
-        return 0;
-    gs_rect part = ignored_part(ignored, gs_page_rect(column, row));
     if (ignored->patch_count == GS_MAX_PATCHES ||
-        ignored->word_count + part.height > GS_PATCH_WORDS)
-        return find_opened_row(view, asked) & tiles;
+        ignored->word_count > GS_PATCH_WORDS - GS_PAGE_SIDE)
+        return find_opened_row(view, column, y, tiles) & tiles;
 
+    gs_rect part = ignored_part(ignored, gs_page_rect(column, row));
     gs_patch *patch = &ignored->patches[ignored->patch_count++];
     *patch = (gs_patch){(uint8_t)column, (uint8_t)row, (uint8_t)(part.y & GS_PAGE_MASK),
                         (uint8_t)part.height, (uint16_t)ignored->word_count};
     ignored->word_count += part.height;
     gs_meter tally = NEW_TALLY;
-    find_opened(view, part, &ignored->words[patch->first_word], &tally);
+    if (part.width)
+        find_opened(view, part, &ignored->words[patch->first_word], &tally);
     count_if_unusual(view, &tally, USUAL_PATCH_WORK);
     return patch_word(ignored, patch, y) & tiles;
 }

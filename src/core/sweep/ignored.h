@@ -15,8 +15,9 @@
 enum {
     GS_MAX_ALSO_IGNORED = 2, /* that always fit beside a filter's */
     GS_IGNORED_ID_WORK = 20, /* counted whether or not the id comes to be looked up */
-    GS_MAX_PATCHES = 32,
-    GS_PATCH_WORDS = 256
+    GS_PAGE_FOLD = 16,
+    GS_MAX_PATCHES = 64,
+    GS_PATCH_WORDS = 320
 };
 
 /* Rows `top` to `top + height - 1` of a page are in the words from `first_word` on. */
@@ -30,6 +31,7 @@ typedef struct gs_ignored {
     int listed_count; /* the filter's, which come first; -1 until they are looked up */
     int count;
     int patch_count, word_count;
+    uint16_t pages[GS_PAGE_FOLD]; /* where the obstacles reach, folded: bit column of word row */
     const gs_obstacle *obstacles[GS_MAX_IGNORED + GS_MAX_ALSO_IGNORED];
     gs_patch patches[GS_MAX_PATCHES];
     uint64_t words[GS_PATCH_WORDS];
