@@ -21,6 +21,11 @@ static inline int gs_sign(int64_t value) {
     return (value > 0) - (value < 0);
 }
 
+/* The greatest; 0 only if both are. */
+static inline int64_t gs_common_divisor(int64_t a, int64_t b) {
+    return b ? gs_common_divisor(b, a % b) : a < 0 ? -a : a;
+}
+
 /* `step` is the world size of 1/GS_ONE of a tile. */
 static inline bool gs_snap_steps(double world, double origin, double step, int32_t *snapped) {
     /* Adding this leaves no bits below the units, so the addition itself rounds, ties to even. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/path/footprint.h"
 #include "oracle/path_oracle.h"
 #include "support/path_checks.h"
 #include "support/testing.h"
@@ -137,13 +138,21 @@ static gs_path ask(world *w, const gs_path_query *query) {
     return path;
 }
 
+/* A circle has its box's ways, and more. */
+static bool is_round(const world *w) {
+    return w->query.body.shape == GS_SHAPE_CIRCLE;
+}
+
 /* On the grid the length is the oracle's; at any angle it is no more. */
 static void check_length(const world *w, const gs_path *path, double shortest) {
-    double slack = 1e-6 * shortest;
-    REQUIRE(path->status != GS_PATH_UNREACHABLE && path->status != GS_PATH_BUDGET &&
-                path->length <= shortest + slack &&
-                (w->query.mode == GS_PATH_ANY_ANGLE || path->length >= shortest - slack),
-            "status %d, length %f, oracle %f", path->status, path->length, shortest);
+    /* A lattice that is finer along one axis has other diagonals. */
+    gs_footprint footprint = gs_footprint_for(w->map, &w->query);
+    double slack = (footprint.split_x == footprint.split_y ? 1e-6 : M_SQRT2 - 1) * shortest;
+    REQUIRE(
+        path->status != GS_PATH_UNREACHABLE && path->status != GS_PATH_BUDGET &&
+            path->length <= shortest + slack &&
+            (w->query.mode == GS_PATH_ANY_ANGLE || is_round(w) || path->length >= shortest - slack),
+        "status %d, length %f, oracle %f", path->status, path->length, shortest);
 }
 
 static void check_grid_steps(const gs_path *path) {
@@ -184,7 +193,7 @@ static void check_exact_goal(world *w) {
         check_length(w, &path, shortest);
     else if (query.body.shape != GS_SHAPE_CIRCLE) /* which may fit where its box does not */
         REQUIRE(path.status == GS_PATH_UNREACHABLE, "status %d with no way", path.status);
-    if (query.mode == GS_PATH_GRID && isfinite(shortest))
+    if (query.mode == GS_PATH_GRID && isfinite(shortest) && !is_round(w))
         check_grid_steps(&path);
     if (query.mode == GS_PATH_ANY_ANGLE)
         check_taut(w, &path);
@@ -221,7 +230,8 @@ static void check_loose_goal(world *w) {
     REQUIRE(path.status != (query.nearest ? GS_PATH_UNREACHABLE : GS_PATH_PARTIAL), "wrong status");
     if (path.status == GS_PATH_PARTIAL) {
         double left = world_distance(w->map, path.points[path.count - 1], query.to);
-        REQUIRE(fabs(left - nearest) <= 1e-12 * nearest, "ends at %f, not %f", left, nearest);
+        REQUIRE(left <= nearest * (1 + 1e-12) && (is_round(w) || left >= nearest * (1 - 1e-12)),
+                "ends at %f, not %f", left, nearest);
     }
 }
 

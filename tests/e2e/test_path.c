@@ -14,7 +14,7 @@ static bool is_path_case(const char *op, const cJSON *query) {
 }
 
 START_TEST(path_cases) {
-    ck_assert_int_eq(run_cases(&http, is_path_case), 10);
+    ck_assert_int_eq(run_cases(&http, is_path_case), 11);
 }
 END_TEST
 
@@ -30,7 +30,7 @@ END_TEST
 
 START_TEST(each_field_reaches_the_search) {
     client_must(&http, "PUT", MAP, PILLAR);
-    EXPECT_GET(&http, MAP "/path?from=1,1&to=4,1&radius=1", 200, "{'length':9}");
+    EXPECT_GET(&http, MAP "/path?from=1,1&to=4,1&radius=1", 200, "{'length':8.18261}");
     EXPECT_GET(&http, MAP "/path?from_tile=0,2&to_tile=2,2", 200,
                "{'status':'unreachable','points':[],'length':0,'expanded':0}");
     EXPECT_GET(&http, MAP "/path?from_tile=0,2&to_tile=2,2&goal_range=1.25", 200,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/map/costs.h"
+#include "core/path/round.h"
 
 enum {
     /* Finer steps would leave too little of 32 bits for long ways, and larger ones too little of
@@ -102,9 +103,20 @@ static uint64_t closed_along(const gs_layer *layer, int32_t x, int32_t y, int32_
     return closed;
 }
 
+static uint64_t read_round(const gs_layer *layer, gs_footprint footprint, gs_rect nodes,
+                           uint16_t open[GS_BLOCK_SIDE]) {
+    uint64_t closed[GS_BLOCK_SIDE];
+    uint64_t work = gs_round_read_rows(layer, footprint, nodes, closed);
+    for (int32_t y = 0; y < GS_BLOCK_SIDE; y++)
+        open[y] = (uint16_t)~closed[y];
+    return work;
+}
+
 static uint64_t read_open(const gs_graph *graph, gs_rect nodes, uint16_t open[GS_BLOCK_SIDE]) {
     const gs_layer *layer = &graph->map->layers[graph->layer];
     gs_footprint footprint = graph->footprint;
+    if (footprint.kind == GS_FOOTPRINT_ROUND)
+        return read_round(layer, footprint, nodes, open);
     uint16_t closed[GS_BLOCK_SIDE + GS_MAX_BODY];
     int32_t count = GS_BLOCK_PITCH + footprint.height;
     for (int32_t y = 0; y < GS_BLOCK_SIDE || y < count; y++)

@@ -11,7 +11,8 @@ static bool find_place(gs_outlook *outlook, const gs_regions *regions, const gs_
     gs_terrain terrain;
     if (!gs_terrain_open(&terrain, &outlook->trip, regions, scratch))
         return false;
-    bool falls_short = gs_outlook_consult(outlook, terrain.regions) == GS_PATH_PARTIAL;
+    outlook->may_be_tight = false;
+    bool falls_short = gs_outlook_consult(outlook, &terrain) == GS_PATH_PARTIAL;
     *place = falls_short && outlook->can_search ? outlook->destination.zones->core.low
                                                 : outlook->trip.from;
     gs_terrain_close(&terrain);

@@ -65,18 +65,19 @@ static void read_side(const lister *l, const gs_parts *p, int away_x) {
 /* The nodes that may have a corner in the triangle's bounding box. */
 static gs_rect nodes_around(const gs_trip *trip, const gs_turn *turn) {
     const gs_map *map = trip->mover.view.map;
-    gs_point least = {gs_min(turn->a.x, gs_min(turn->b.x, turn->c.x)),
-                      gs_min(turn->a.y, gs_min(turn->b.y, turn->c.y))};
-    gs_point most = {gs_max(turn->a.x, gs_max(turn->b.x, turn->c.x)),
-                     gs_max(turn->a.y, gs_max(turn->b.y, turn->c.y))};
-    gs_tile low = gs_node_near(map, trip->footprint, least);
-    gs_tile high = gs_node_near(map, trip->footprint, most);
+    gs_area area = gs_turn_area(turn);
+    gs_tile low = gs_node_near(map, trip->footprint, area.low);
+    gs_tile high = gs_node_near(map, trip->footprint, area.high);
     gs_rect nodes = {low.x - 1, low.y - 1, high.x - low.x + 3, high.y - low.y + 3};
     return gs_rect_intersection(nodes, gs_map_bounds(map));
 }
 
 void gs_list_corners(gs_trip *trip, gs_search *search, const gs_plane *lattice, const gs_body *body,
                      const gs_turn *turn) {
+    if (body->shape == GS_SHAPE_CIRCLE) {
+        gs_list_arc_corners(trip, search, turn);
+        return;
+    }
     gs_point reach = {GS_ONE - trip->footprint.width * (GS_ONE / 2) + body->half_width,
                       GS_ONE - trip->footprint.height * (GS_ONE / 2) + body->half_height};
     const lister l = {trip, search, lattice, turn, reach};

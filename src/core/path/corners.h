@@ -26,8 +26,18 @@ typedef struct gs_turn {
     int inside; /* the triangle's side of each leg; not 0 */
 } gs_turn;
 
+static inline gs_area gs_turn_area(const gs_turn *turn) {
+    return (gs_area){{gs_min(turn->a.x, gs_min(turn->b.x, turn->c.x)),
+                      gs_min(turn->a.y, gs_min(turn->b.y, turn->c.y))},
+                     {gs_max(turn->a.x, gs_max(turn->b.x, turn->c.x)),
+                      gs_max(turn->a.y, gs_max(turn->b.y, turn->c.y))}};
+}
+
 /* Lists in `search->corners` the corners of the walls that reach into the triangle. */
 void gs_list_corners(gs_trip *trip, gs_search *search, const gs_plane *lattice, const gs_body *body,
                      const gs_turn *turn);
+
+/* The same for the trip's circle, which has several round each corner of a wall. */
+void gs_list_arc_corners(gs_trip *trip, gs_search *search, const gs_turn *turn);
 
 #endif

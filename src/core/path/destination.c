@@ -36,9 +36,9 @@ static double steepest_cost(const gs_step_costs *costs, gs_vec2 size) {
 }
 
 /* From one node to the next, in world units. */
-static gs_vec2 cell_size(const gs_trip *trip) {
-    gs_vec2 step = trip->mover.view.map->step;
-    gs_point spacing = gs_node_spacing(trip->footprint);
+static gs_vec2 node_distance(const gs_destination *destination) {
+    gs_vec2 step = destination->trip->mover.view.map->step;
+    gs_point spacing = gs_node_spacing(destination->footprint);
     return (gs_vec2){step.x * spacing.x, step.y * spacing.y};
 }
 
@@ -186,8 +186,8 @@ static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
                           gs_zone_has_node(destination, zone);
     /* Beside the reach there is the last leg, and half a step from the core to its nodes. */
     double furthest = zone->reach + sqrt(gs_offset_squared(map, limit.x, limit.y));
-    double slack =
-        furthest * steepest_cost(&destination->costs, cell_size(trip)) + DIAGONAL_COST / 2;
+    double slack = furthest * steepest_cost(&destination->costs, node_distance(destination)) +
+                   DIAGONAL_COST / 2;
     zone->slack = (int64_t)fmin(slack + 1, DIAGONAL_COST * 2 * UINT16_MAX);
     if (zone->has_anchor)
         zone->slack = gs_max64(zone->slack, cost_from_heart(&destination->costs, zone,
@@ -195,14 +195,14 @@ static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
 }
 
 void gs_destination_find_nodes(gs_destination *destination) {
-    destination->costs = costs_of(cell_size(destination->trip));
+    destination->costs = costs_of(node_distance(destination));
     for (size_t i = 0; i < destination->count && gs_trip_spend(destination->trip, 8); i++)
         find_zone_nodes(destination, &destination->zones[i]);
     gs_destination_keep(destination, destination->count);
 }
 
 uint64_t gs_destination_most_cost(const gs_destination *destination, double length) {
-    double cost = length * steepest_cost(&destination->costs, cell_size(destination->trip));
+    double cost = length * steepest_cost(&destination->costs, node_distance(destination));
     return (uint64_t)fmin(cost + DIAGONALS_AT_ENDS * DIAGONAL_COST, 0x1p62);
 }
 
@@ -227,6 +227,14 @@ void gs_destination_replace(gs_destination *destination, gs_tile node, int32_t g
                                       .heart_high = node};
     destination->needs_sight = false;
     gs_destination_keep(destination, 1);
+}
+
+void gs_destination_of_node(gs_destination *destination, gs_trip *trip, gs_footprint footprint,
+                            gs_tile node) {
+    *destination =
+        (gs_destination){.trip = trip, .zones = &destination->only, .footprint = footprint};
+    destination->costs = costs_of(node_distance(destination));
+    gs_destination_replace(destination, node, 0);
 }
 
 bool gs_destination_finish(const gs_destination *destination, gs_tile node, gs_finish *finish) {
@@ -255,7 +263,7 @@ uint64_t gs_destination_last_leg(const gs_destination *destination, int32_t x, i
         return 0;
     gs_point at = gs_node_point(destination->footprint, (gs_tile){x, y});
     double length = sqrt(gs_distance_squared(destination->trip->mover.view.map, at, finish.end));
-    return (uint64_t)(length / diagonal_of(cell_size(destination->trip)) * DIAGONAL_COST);
+    return (uint64_t)(length / diagonal_of(node_distance(destination)) * DIAGONAL_COST);
 }
 
 uint64_t gs_destination_estimate_zones(const gs_destination *destination, int32_t x, int32_t y) {

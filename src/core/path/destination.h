@@ -21,16 +21,6 @@ static inline int64_t gs_cost_across(const gs_step_costs *costs, int32_t dx, int
     return both * costs->diagonal + (across - both) * costs->x + (down - both) * costs->y;
 }
 
-/* In steps, borders included. It may be a single point. */
-typedef struct gs_area {
-    gs_point low, high;
-} gs_area;
-
-static inline gs_point gs_area_nearest(gs_area area, gs_point at) {
-    return (gs_point){gs_min(gs_max(at.x, area.low.x), area.high.x),
-                      gs_min(gs_max(at.y, area.low.y), area.high.y)};
-}
-
 /* One goal. The body is in range of it wherever its centre is within `reach` of `core`. */
 typedef struct gs_zone {
     gs_area core;
@@ -118,5 +108,9 @@ int32_t gs_destination_steps(const gs_destination *destination, gs_tile from, gs
 
 /* Makes `destination` the single node `node`, on the way to `goal`. */
 void gs_destination_replace(gs_destination *destination, gs_tile node, int32_t goal);
+
+/* The same from nothing, on any lattice. It need not be closed. */
+void gs_destination_of_node(gs_destination *destination, gs_trip *trip, gs_footprint footprint,
+                            gs_tile node);
 
 #endif

@@ -15,7 +15,7 @@ static void join(gs_regions *regions, gs_tile place, uint32_t piece, gs_tile oth
     if (!piece || !other)
         return;
     uint32_t *table = regions->table;
-    int32_t width = regions->source.width;
+    int32_t width = gs_regions_pages(regions).x;
     gs_sets_join(table, table[place.y * width + place.x] + piece - 1,
                  table[other_place.y * width + other_place.x] + other - 1);
 }
@@ -49,9 +49,9 @@ static void join_lower_corners(gs_regions *regions, gs_tile place) {
 
 /* Returns the table's length, and stores where each page's entries start if `table` is given. */
 static uint32_t lay_out(const gs_regions *regions, uint32_t *table) {
-    uint32_t length = (uint32_t)(regions->source.width * regions->source.height);
-    for (gs_tile place = {0, 0}; place.y < regions->source.height; place.y++) {
-        for (place.x = 0; place.x < regions->source.width; place.x++) {
+    uint32_t length = (uint32_t)(gs_regions_pages(regions).x * gs_regions_pages(regions).y);
+    for (gs_tile place = {0, 0}; place.y < gs_regions_pages(regions).y; place.y++) {
+        for (place.x = 0; place.x < gs_regions_pages(regions).x; place.x++) {
             if (table)
                 *table++ = length;
             length += page_at(regions, place)->rim_piece_count;
@@ -69,8 +69,8 @@ bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter) {
     regions->table_length = length;
     gs_sets_init(table, length);
     lay_out(regions, table);
-    for (gs_tile place = {0, 0}; place.y < regions->source.height; place.y++) {
-        for (place.x = 0; place.x < regions->source.width; place.x++) {
+    for (gs_tile place = {0, 0}; place.y < gs_regions_pages(regions).y; place.y++) {
+        for (place.x = 0; place.x < gs_regions_pages(regions).x; place.x++) {
             if (!gs_meter_add(meter,
                               JOIN_PAGE +
                                   (uint64_t)page_at(regions, place)->rim_piece_count * JOIN_PIECE))
@@ -81,6 +81,7 @@ bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter) {
                 join_lower_corners(regions, place);
         }
     }
-    gs_sets_flatten(table, (uint32_t)(regions->source.width * regions->source.height), length);
+    gs_sets_flatten(table, (uint32_t)(gs_regions_pages(regions).x * gs_regions_pages(regions).y),
+                    length);
     return true;
 }

@@ -4,18 +4,12 @@
 
 #include <string.h>
 
-enum {
-    LINE_COUNT = GS_PAGE_SIDE + 2
-};
+#include "core/path/round.h"
 
-/* Word `index` of line `v`; all ones beyond the map. */
-static uint64_t line_word(const gs_layer *layer, gs_axis axis, int32_t index, int32_t v) {
-    if (axis == GS_ROWS)
-        return gs_layer_word(layer, index, v);
-    if (index >= layer->pages.height || v < 0 || v >> GS_PAGE_BITS >= layer->pages.width)
-        return UINT64_MAX;
-    return gs_layer_page_at(layer, v, index * GS_PAGE_SIDE)->columns[v & GS_PAGE_MASK];
-}
+enum {
+    LINE_COUNT = GS_PAGE_SIDE + 2,
+    PAGE_WORK = 2000 /* on the meter, for each page that a block spans */
+};
 
 /* Bit n tells whether any of `length` tiles blocks, from tile n of word `index` on. */
 static uint64_t spread_along(const gs_layer *layer, gs_axis axis, int32_t index, int32_t v,
@@ -23,8 +17,8 @@ static uint64_t spread_along(const gs_layer *layer, gs_axis axis, int32_t index,
     uint64_t spread = 0;
     for (; length > 0; length -= GS_PAGE_SIDE, index++) {
         int32_t span = gs_min(length, GS_PAGE_SIDE);
-        uint64_t low = line_word(layer, axis, index, v);
-        uint64_t high = span > 1 ? line_word(layer, axis, index + 1, v) : 0;
+        uint64_t low = gs_layer_line_word(layer, axis, index, v);
+        uint64_t high = span > 1 ? gs_layer_line_word(layer, axis, index + 1, v) : 0;
         for (int32_t done = 1; done < span; done *= 2) {
             int32_t shift = gs_min(done, span - done);
             low |= low >> shift | high << (GS_PAGE_SIDE - shift);
@@ -51,8 +45,12 @@ static void spread_across(const gs_layer *layer, gs_axis axis, int32_t index, in
         lines[i] |= words[i];
 }
 
-void gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t column,
-                          int32_t row, gs_lattice_bits *bits) {
+uint64_t gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t column,
+                              int32_t row, gs_lattice_bits *bits) {
+    if (footprint.kind == GS_FOOTPRINT_ROUND)
+        return gs_round_read_page(layer, footprint, column, row, bits);
+    if (footprint.kind == GS_FOOTPRINT_CELLS)
+        return gs_cells_read_page(layer, footprint, column, row, bits);
     memset(bits, 0, sizeof *bits);
     for (int32_t y = 0; y < footprint.height; y += GS_PAGE_SIDE)
         spread_across(layer, GS_ROWS, column, row * GS_PAGE_SIDE - 1 + y, footprint.width,
@@ -60,24 +58,25 @@ void gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t
     for (int32_t x = 0; x < footprint.width; x += GS_PAGE_SIDE)
         spread_across(layer, GS_COLUMNS, row, column * GS_PAGE_SIDE - 1 + x, footprint.height,
                       gs_min(footprint.width - x, GS_PAGE_SIDE), bits->lines[GS_COLUMNS]);
+    int32_t pages = (footprint.width / GS_PAGE_SIDE + 1) * (footprint.height / GS_PAGE_SIDE + 1);
+    return (uint64_t)pages * PAGE_WORK;
 }
 
-bool gs_node_is_open(const gs_layer *layer, gs_footprint footprint, gs_tile node) {
-    for (int32_t y = 0; y < footprint.height; y++)
-        for (int32_t x = 0; x < footprint.width; x += GS_PAGE_SIDE)
-            if (gs_layer_bits(layer, node.x + x, node.y + y) &
-                gs_span_bits(0, gs_min(footprint.width - x, GS_PAGE_SIDE)))
+static bool is_open(const gs_layer *layer, gs_rect tiles) {
+    for (int32_t y = 0; y < tiles.height; y++)
+        for (int32_t x = 0; x < tiles.width; x += GS_PAGE_SIDE)
+            if (gs_layer_bits(layer, tiles.x + x, tiles.y + y) &
+                gs_span_bits(0, gs_min(tiles.width - x, GS_PAGE_SIDE)))
                 return false;
     return true;
 }
 
-/* `steps` is a coordinate of the body's centre; `size` is its footprint's, and `side` the map's. */
-static int32_t node_along(double steps, int32_t size, int32_t side) {
-    double node = steps / GS_ONE - (size - 1) * 0.5;
-    return node < 0 || side < size ? 0 : node > side - size ? side - size : (int32_t)node;
-}
-
-gs_tile gs_node_near_steps(const gs_map *map, gs_footprint footprint, double x, double y) {
-    return (gs_tile){node_along(x, footprint.width, map->def.width),
-                     node_along(y, footprint.height, map->def.height)};
+bool gs_node_is_open(const gs_layer *layer, gs_footprint footprint, gs_tile node) {
+    gs_rect nodes = {node.x, node.y, 1, 1};
+    if (is_open(layer, gs_lattice_source(footprint, nodes)))
+        return true;
+    uint64_t closed = 1;
+    if (footprint.kind == GS_FOOTPRINT_ROUND)
+        gs_round_read_rows(layer, footprint, nodes, &closed);
+    return !closed;
 }

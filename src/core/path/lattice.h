@@ -1,39 +1,8 @@
-/* The places where a body can stand, as bit planes.
- *
- * A body is rounded up to a footprint of whole tiles. Node (x, y) is that footprint with its top
- * left on tile (x, y), and is open if all its tiles are. Every body thus moves over its lattice as
- * a point moves over tiles, and a footprint of even width stands on grid lines. */
+/* The places where a body can stand, as bit planes. footprint.h says where the nodes are. */
 #ifndef GS_CORE_LATTICE_H
 #define GS_CORE_LATTICE_H
 
-#include "core/map/map.h"
-
-typedef struct gs_footprint {
-    int32_t width, height;
-    bool squeezes;            /* a diagonal step needs no open node beside it */
-    uint8_t split_x, split_y; /* a tile has 2^split nodes along that axis */
-} gs_footprint;
-
-static inline bool gs_footprint_equals(gs_footprint a, gs_footprint b) {
-    return a.width == b.width && a.height == b.height && a.squeezes == b.squeezes &&
-           a.split_x == b.split_x && a.split_y == b.split_y;
-}
-
-/* From one node to the next, in steps. */
-static inline gs_point gs_node_spacing(gs_footprint footprint) {
-    return (gs_point){GS_ONE >> footprint.split_x, GS_ONE >> footprint.split_y};
-}
-
-/* How many nodes there are along each axis. */
-static inline gs_tile gs_lattice_size(const gs_map *map, gs_footprint footprint) {
-    return (gs_tile){map->def.width << footprint.split_x, map->def.height << footprint.split_y};
-}
-
-/* The tiles that decide whether these nodes are open. They may reach beyond the map. */
-static inline gs_rect gs_lattice_source(gs_footprint footprint, gs_rect nodes) {
-    return (gs_rect){nodes.x, nodes.y, nodes.width + footprint.width - 1,
-                     nodes.height + footprint.height - 1};
-}
+#include "core/path/footprint.h"
 
 typedef enum gs_axis {
     GS_ROWS,
@@ -83,25 +52,23 @@ static inline uint64_t gs_run_ends(uint64_t bits) {
     return bits & ~(bits >> 1);
 }
 
-/* Where the centre of a body is when it stands on a node. */
-static inline gs_point gs_node_point(gs_footprint footprint, gs_tile node) {
-    return (gs_point){node.x * GS_ONE + footprint.width * (GS_ONE / 2),
-                      node.y * GS_ONE + footprint.height * (GS_ONE / 2)};
-}
-
-/* Of the nodes at which the footprint is in the map, open or not, the nearest to a place given in
- * steps. Half-way between two it takes the later, so for a point it is the tile that holds it. */
-gs_tile gs_node_near_steps(const gs_map *map, gs_footprint footprint, double x, double y);
-
-static inline gs_tile gs_node_near(const gs_map *map, gs_footprint footprint, gs_point point) {
-    return gs_node_near_steps(map, footprint, point.x, point.y);
+/* Word `index` of a row or column of tiles; all ones beyond the map. */
+static inline uint64_t gs_layer_line_word(const gs_layer *layer, gs_axis axis, int32_t index,
+                                          int32_t line) {
+    if (axis == GS_ROWS)
+        return gs_layer_word(layer, index, line);
+    if ((uint32_t)index >= (uint32_t)layer->pages.height ||
+        (uint32_t)(line >> GS_PAGE_BITS) >= (uint32_t)layer->pages.width)
+        return UINT64_MAX;
+    return gs_layer_page_at(layer, line, index * GS_PAGE_SIDE)->columns[line & GS_PAGE_MASK];
 }
 
 /* As gs_lattice_is_open, for a node anywhere, straight from the tiles. */
 bool gs_node_is_open(const gs_layer *layer, gs_footprint footprint, gs_tile node);
 
-void gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t column,
-                          int32_t row, gs_lattice_bits *bits);
+/* Returns its work, for a meter. */
+uint64_t gs_lattice_read_bits(const gs_layer *layer, gs_footprint footprint, int32_t column,
+                              int32_t row, gs_lattice_bits *bits);
 
 /* Finds the pieces of `bits` and stores the page. Returns it, or NULL if out of memory. */
 const gs_lattice_page *gs_lattice_write_page(gs_plane *lattice, const gs_allocator *allocator,

@@ -1,12 +1,13 @@
 #include "core/path/outlook.h"
 
-#include "core/path/nearest.h"
+#include "core/path/domain.h"
 #include "core/path/zone.h"
 
 gs_status gs_outlook_open(gs_outlook *outlook, const gs_map *map, const gs_path_query *query,
                           const gs_allocator *scratch) {
     outlook->has_straight = outlook->straight_is_nearest = outlook->can_search = false;
-    outlook->falls_short = false;
+    outlook->falls_short = outlook->is_tight = false;
+    outlook->may_be_tight = true;
     gs_status status = gs_trip_init(&outlook->trip, map, query);
     if (status != GS_OK)
         return status;
@@ -57,11 +58,12 @@ bool gs_outlook_set_out(gs_outlook *outlook) {
     return true;
 }
 
-/* Keeps the zones that the region reaches. If there is none, returns false and keeps all. */
-static bool keep_reached(gs_destination *destination, const gs_regions *regions, gs_region region) {
+/* Keeps the zones that the domain reaches. If there is none, returns false and keeps all. */
+static bool keep_reached(gs_destination *destination, const gs_domain *domain) {
     size_t count = 0;
+    gs_tile node;
     for (size_t i = 0; i < destination->count && !gs_trip_has_stopped(destination->trip); i++)
-        if (gs_region_reaches(destination, regions, region, &destination->zones[i]))
+        if (gs_domain_reaches(destination, domain, &destination->zones[i], &node))
             destination->zones[count++] = destination->zones[i];
     if (count)
         gs_destination_keep(destination, count);
@@ -89,16 +91,78 @@ void gs_outlook_stay(gs_outlook *outlook) {
     outlook->straight = (gs_finish){outlook->trip.origin, outlook->wanted.goal};
 }
 
-/* Makes for the region's node that is nearest to a goal, unless the start is as near. */
-static void go_near(gs_outlook *outlook, const gs_regions *regions, gs_region region) {
+/* Whether the body is wholly within the map, as it must be to be in a cell. */
+static bool is_within_map(const gs_trip *trip, gs_point at) {
+    gs_rect tiles = gs_body_tiles(&trip->mover.body, at, at);
+    return gs_map_check_rect(trip->mover.view.map, tiles) == GS_OK;
+}
+
+static gs_region region_of_cell(const gs_trip *trip, const gs_regions *cells, gs_point at) {
+    return gs_region_at(cells, gs_node_near(trip->mover.view.map, cells->footprint, at));
+}
+
+/* Widens a circle's domain to all that its cells connect; false if they connect nothing. */
+static bool enter_cells(gs_outlook *outlook, gs_terrain *terrain, gs_domain *domain) {
+    gs_trip *trip = &outlook->trip;
+    bool is_within = is_within_map(trip, trip->from);
+    if ((!is_within && domain->region == GS_NO_REGION) || !gs_terrain_cells(terrain, trip))
+        return false;
+    outlook->tight.entry = is_within ? trip->from : gs_node_point(trip->footprint, outlook->start);
+    domain->cells = terrain->cells;
+    domain->region = region_of_cell(trip, domain->cells, outlook->tight.entry);
+    return domain->region != GS_NO_REGION;
+}
+
+/* Finds where a tight way would end in the zone, if any does. */
+static bool find_exit(gs_outlook *outlook, const gs_domain *domain, const gs_zone *zone) {
+    gs_trip *trip = &outlook->trip;
+    gs_point point = zone->shape.low, end;
+    if (gs_point_equals(point, zone->shape.high) && is_within_map(trip, point) &&
+        region_of_cell(trip, domain->cells, point) == domain->region &&
+        gs_mover_fits(&trip->mover, point) && gs_zone_holds(&outlook->destination, zone, point)) {
+        outlook->tight.exit = outlook->tight.end = point;
+        return true;
+    }
+    gs_tile node;
+    if (!gs_domain_reaches(&outlook->destination, domain, zone, &node))
+        return false;
+    outlook->tight.exit = gs_node_point(trip->footprint, node);
+    bool is_goal_node = gs_zone_finish(&outlook->destination, zone, node, &end);
+    outlook->tight.end = is_goal_node ? end : point; /* an anchor may have yielded to a neighbour */
+    return true;
+}
+
+/* Keeps the nearest zone that a tight way leads to, if there is one. */
+static void find_tight_way(gs_outlook *outlook, const gs_domain *domain) {
+    gs_destination *destination = &outlook->destination;
+    const gs_zone *chosen = NULL;
+    double best = INFINITY;
+    for (size_t i = 0; i < destination->count && !gs_trip_has_stopped(&outlook->trip); i++) {
+        const gs_zone *zone = &destination->zones[i];
+        double distance = gs_zone_distance(outlook->trip.mover.view.map, zone, outlook->trip.from);
+        if (distance < best && find_exit(outlook, domain, zone)) {
+            best = distance;
+            chosen = zone;
+        }
+    }
+    if (!chosen)
+        return;
+    destination->zones[0] = *chosen;
+    gs_destination_keep(destination, 1);
+    outlook->can_search = outlook->is_tight = true;
+}
+
+/* Makes for the node of `domain` that is nearest to a goal, unless the start is as near. `walked`
+ * is the part of it that the lattice connects. */
+static void go_near(gs_outlook *outlook, const gs_domain *domain, const gs_domain *walked) {
     gs_trip *trip = &outlook->trip;
     const gs_map *map = trip->mover.view.map;
     outlook->falls_short = true;
     double best = gs_zone_distance(map, &outlook->wanted, trip->origin);
     gs_tile best_node = {0}, node;
-    for (size_t i = 0; region != GS_NO_REGION && i < outlook->destination.count; i++) {
+    for (size_t i = 0; domain->region != GS_NO_REGION && i < outlook->destination.count; i++) {
         const gs_zone *zone = &outlook->destination.zones[i];
-        if (!gs_region_nearest(trip, regions, region, zone, best + zone->reach, &node))
+        if (!gs_domain_nearest(trip, domain, zone, best + zone->reach, &node))
             continue;
         double distance = gs_zone_distance(map, zone, gs_node_point(trip->footprint, node));
         if (distance < best) {
@@ -112,6 +176,8 @@ static void go_near(gs_outlook *outlook, const gs_regions *regions, gs_region re
         gs_outlook_stay(outlook);
         return;
     }
+    outlook->is_tight = !gs_domain_holds(walked, best_node);
+    outlook->tight.exit = outlook->tight.end = gs_node_point(trip->footprint, best_node);
     gs_destination_replace(&outlook->destination, best_node, outlook->wanted.goal);
     if (trip->query->mode != GS_PATH_GRID)
         find_straight(outlook);
@@ -119,32 +185,40 @@ static void go_near(gs_outlook *outlook, const gs_regions *regions, gs_region re
 
 /* Grid mode leaves the grid if it must, so as to have a way whenever the other modes do. Only a
  * diagonal join stops it alone. */
-static void look_off_grid(gs_outlook *outlook, const gs_regions *regions, gs_region region) {
+static void look_off_grid(gs_outlook *outlook, const gs_domain *domain) {
     const gs_path_query *query = outlook->trip.query;
-    if (region != GS_NO_REGION && allow_last_legs(&outlook->destination))
-        outlook->can_search = keep_reached(&outlook->destination, regions, region);
+    if (allow_last_legs(&outlook->destination) && domain->region != GS_NO_REGION)
+        outlook->can_search = keep_reached(&outlook->destination, domain);
     bool squeezes =
         query->body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_SQUEEZE;
     if (!outlook->can_search && !squeezes)
         find_straight(outlook);
 }
 
-gs_path_status gs_outlook_consult(gs_outlook *outlook, const gs_regions *regions) {
+static bool has_way(const gs_outlook *outlook) {
+    return outlook->can_search || outlook->has_straight;
+}
+
+gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_terrain *terrain) {
     gs_trip *trip = &outlook->trip;
-    gs_region region = GS_NO_REGION;
+    gs_domain walked = {.regions = terrain->regions, .region = GS_NO_REGION};
+    gs_destination_find_nodes(&outlook->destination);
     if (gs_trip_find_node(trip, trip->from, &outlook->start)) {
-        region = gs_region_at(regions, outlook->start);
-        gs_destination_find_nodes(&outlook->destination);
-        outlook->can_search = keep_reached(&outlook->destination, regions, region);
+        walked.region = gs_region_at(terrain->regions, outlook->start);
+        outlook->can_search = keep_reached(&outlook->destination, &walked);
     }
     if (!outlook->can_search && trip->query->mode == GS_PATH_GRID)
-        look_off_grid(outlook, regions, region);
+        look_off_grid(outlook, &walked);
+    gs_domain whole = walked;
+    if (!has_way(outlook) && outlook->may_be_tight && gs_footprint_needs_cells(trip->footprint) &&
+        enter_cells(outlook, terrain, &whole))
+        find_tight_way(outlook, &whole);
     if (trip->query->nearest)
         outlook->wanted = *nearest_zone(outlook);
-    if (outlook->can_search || outlook->has_straight)
+    if (has_way(outlook))
         return GS_PATH_FOUND;
     if (!trip->query->nearest)
         return GS_PATH_UNREACHABLE;
-    go_near(outlook, regions, region);
+    go_near(outlook, &whole, &walked);
     return GS_PATH_PARTIAL;
 }

@@ -27,9 +27,8 @@ gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const 
         return status;
     if (earlier && memcmp(&earlier->allocator, &map->allocator, sizeof map->allocator) != 0)
         earlier = NULL;
-    const gs_regions *built =
-        gs_regions_derive(&map->allocator, trip.mover.view.layer, trip.footprint, earlier,
-                          &trip.work, query->filter.meter);
+    const gs_regions *built = gs_regions_derive_whole(&map->allocator, trip.mover.view.layer,
+                                                      trip.footprint, earlier, query->filter.meter);
     if (!built)
         return failure_of(&trip);
     *regions = built;
@@ -39,15 +38,19 @@ gs_status gs_regions_build(const gs_map *map, const gs_path_query *query, const 
 bool gs_regions_are_current(const gs_regions *regions, const gs_map *map,
                             const gs_path_query *query) {
     return map && query && (unsigned)query->filter.layer < (unsigned)map->def.layer_count &&
-           gs_regions_describe(regions, &map->layers[query->filter.layer], gs_footprint_for(query));
+           gs_regions_describe(regions, &map->layers[query->filter.layer],
+                               gs_footprint_for(map, query));
 }
 
 uint64_t gs_regions_key(const gs_path_query *query) {
     if (!query)
         return 0;
-    gs_footprint footprint = gs_footprint_for(query);
-    return (uint64_t)footprint.width << 40 | (uint64_t)footprint.height << 16 |
-           (uint64_t)(uint8_t)query->filter.layer << 1 | footprint.squeezes;
+    gs_footprint footprint = gs_footprint_for(NULL, query);
+    bool is_exact = !footprint.radius.x; /* or else the radius decides all the rest */
+    gs_point size = is_exact ? (gs_point){footprint.width, footprint.height} : footprint.radius;
+    return (uint64_t)size.x << 40 | (uint64_t)size.y << 16 |
+           (uint64_t)(uint8_t)query->filter.layer << 2 | (uint64_t)is_exact << 1 |
+           footprint.squeezes;
 }
 
 static gs_planner *choose_planner(const gs_trip *trip) {
@@ -84,7 +87,7 @@ static void go_straight(gs_outlook *outlook, gs_point points[2], gs_path *path) 
                                         : GS_PATH_FOUND;
 }
 
-static void search_for(gs_outlook *outlook, gs_search *search, const gs_regions *regions,
+static void search_for(gs_outlook *outlook, gs_search *search, const gs_terrain *terrain,
                        gs_path *path) {
     gs_trip *trip = &outlook->trip;
     const gs_path_query *query = trip->query;
@@ -92,7 +95,7 @@ static void search_for(gs_outlook *outlook, gs_search *search, const gs_regions 
     gs_plan plan = {
         .search = search,
         .trip = trip,
-        .lattice = &regions->lattice,
+        .lattice = &(outlook->is_tight ? terrain->cells : terrain->regions)->lattice,
         .start = outlook->start,
         .destination = &outlook->destination,
         .effort = {.max_expanded = query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
@@ -100,7 +103,9 @@ static void search_for(gs_outlook *outlook, gs_search *search, const gs_regions 
                    .meter = query->filter.meter},
         .goal = outlook->destination.zones->goal};
     gs_add_point(search, trip->from);
-    if (!choose_planner(trip)(&plan))
+    bool arrived =
+        outlook->is_tight ? gs_plan_tight_way(&plan, &outlook->tight) : choose_planner(trip)(&plan);
+    if (!arrived)
         path->status = GS_PATH_BUDGET;
     trip->work += plan.effort.work;
     path->expanded = (uint32_t)plan.effort.expanded;
@@ -135,9 +140,9 @@ static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *giv
     gs_terrain terrain;
     if (!gs_terrain_open(&terrain, &outlook->trip, given, &search->allocator))
         return false;
-    path->status = gs_outlook_consult(outlook, terrain.regions);
+    path->status = gs_outlook_consult(outlook, &terrain);
     if (outlook->can_search && !(outlook->falls_short && straight_is_best(outlook))) {
-        search_for(outlook, search, terrain.regions, path);
+        search_for(outlook, search, &terrain, path);
         if (outlook->has_straight)
             compare_with_straight(outlook, search->points.items, path);
         if (path->status == GS_PATH_BUDGET && outlook->trip.query->nearest)
@@ -147,7 +152,7 @@ static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *giv
     }
     outlook->trip.work += terrain.work;
     gs_terrain_close(&terrain);
-    return !search->out_of_memory;
+    return !search->out_of_memory && !terrain.has_failed;
 }
 
 static bool find(gs_outlook *outlook, gs_search *search, const gs_regions *regions, gs_path *path) {
@@ -207,7 +212,8 @@ static void settle(gs_outlook *outlook, const gs_regions *regions, gs_point poin
     } else if (outlook->has_straight) {
         path->status = GS_PATH_EXISTS;
     } else if (is_quick_to_consult(outlook, regions)) {
-        bool exists = gs_outlook_consult(outlook, regions) == GS_PATH_FOUND;
+        gs_terrain terrain = {.regions = regions, .cells = regions->cells};
+        bool exists = gs_outlook_consult(outlook, &terrain) == GS_PATH_FOUND;
         path->status = exists ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
     }
 }
@@ -238,10 +244,10 @@ static bool look_for_way(gs_outlook *outlook, const gs_regions *given, const gs_
     gs_terrain terrain;
     if (!gs_terrain_open(&terrain, &outlook->trip, given, scratch))
         return false;
-    *exists = gs_outlook_consult(outlook, terrain.regions) == GS_PATH_FOUND;
+    *exists = gs_outlook_consult(outlook, &terrain) == GS_PATH_FOUND;
     outlook->trip.work += terrain.work;
     gs_terrain_close(&terrain);
-    return true;
+    return !terrain.has_failed;
 }
 
 gs_status gs_reachable(const gs_map *map, const gs_regions *regions, const gs_path_query *query,

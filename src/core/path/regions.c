@@ -3,20 +3,25 @@
 
 #include <string.h>
 
+#include "core/invariant.h"
+
 enum {
     MAX_PAGES_A_SIDE = GS_MAX_SIDE / GS_PAGE_SIDE,
-    PAGE_WORK = 512, /* of reading a page of the layer and finding its pieces */
-    JOIN_WORK = 8,
+    /* Of a layer, with those that overhang; and of a lattice with 4 x 4 nodes a tile. */
+    MAX_LAYER_PAGES = GS_MAX_TILES / GS_PAGE_TILES + 2 * MAX_PAGES_A_SIDE,
+    MAX_LATTICE_PAGES = 16 * MAX_LAYER_PAGES,
+    JOIN_WORK = 8, /* as gs_path.work counts */
     /* For the meter. */
+    METERED_PER_WORK = 4,
     PASS_PAGE = 20,
     COMPARE_PAGE = 40,
-    METERED_PER_PAGE_WORK = 4,
     LABEL_PAGE = 1000,
     LABEL_RUN = 8
 };
 
+/* A bit for each page of a lattice, row by row. */
 typedef struct page_set {
-    uint64_t rows[MAX_PAGES_A_SIDE][MAX_PAGES_A_SIDE / 64];
+    uint64_t words[MAX_LATTICE_PAGES / 64];
 } page_set;
 
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint) {
@@ -29,17 +34,36 @@ static bool can_share(const gs_regions *a, const gs_regions *b) {
            a->source.height == b->source.height;
 }
 
-static int32_t pages_covering(int32_t tiles) {
-    return (tiles + GS_PAGE_MASK) >> GS_PAGE_BITS;
+/* The smallest rectangle that holds the tiles in which two pages differ, which some do. */
+static gs_rect difference(const gs_layer_page *a, const gs_layer_page *b, gs_rect page) {
+    uint64_t columns = 0, rows = 0;
+    for (int y = 0; y < GS_PAGE_SIDE; y++) {
+        columns |= a->rows[y] ^ b->rows[y];
+        rows |= (uint64_t)(a->rows[y] != b->rows[y]) << y;
+    }
+    int32_t x = __builtin_ctzll(columns), y = __builtin_ctzll(rows);
+    return (gs_rect){page.x + x, page.y + y, GS_PAGE_SIDE - __builtin_clzll(columns) - x,
+                     GS_PAGE_SIDE - __builtin_clzll(rows) - y};
 }
 
-/* Marks the lattice pages that read a page of the layer. */
-static void mark_readers(const gs_regions *regions, int32_t column, int32_t row, page_set *stale) {
-    int32_t left = gs_max(column - pages_covering(regions->footprint.width), 0);
-    int32_t top = gs_max(row - pages_covering(regions->footprint.height), 0);
-    for (int32_t y = top; y <= gs_min(row + 1, regions->source.height - 1); y++)
-        for (int32_t x = left; x <= gs_min(column + 1, regions->source.width - 1); x++)
-            stale->rows[y][x / 64] |= (uint64_t)1 << x % 64;
+/* Marks the lattice pages that read any of these tiles. A page also has the nodes round its rim. */
+static void mark_readers(const gs_regions *regions, gs_rect tiles, page_set *stale) {
+    gs_footprint footprint = regions->footprint;
+    gs_rect read = gs_lattice_source(footprint, (gs_rect){0, 0, 1, 1});
+    gs_tile pages = gs_regions_pages(regions),
+            per_tile = {1 << footprint.split_x, 1 << footprint.split_y};
+    int32_t left = (tiles.x - read.x - read.width + 1) * per_tile.x - 1;
+    int32_t top = (tiles.y - read.y - read.height + 1) * per_tile.y - 1;
+    int32_t right = (tiles.x + tiles.width - read.x) * per_tile.x;
+    int32_t bottom = (tiles.y + tiles.height - read.y) * per_tile.y;
+    for (int32_t y = gs_max(top, 0) >> GS_PAGE_BITS;
+         y <= gs_min(bottom >> GS_PAGE_BITS, pages.y - 1); y++) {
+        for (int32_t x = gs_max(left, 0) >> GS_PAGE_BITS;
+             x <= gs_min(right >> GS_PAGE_BITS, pages.x - 1); x++) {
+            int32_t page = y * pages.x + x;
+            stale->words[page / 64] |= (uint64_t)1 << page % 64;
+        }
+    }
 }
 
 static void mark_changes(const gs_regions *regions, const gs_plane *before, page_set *stale,
@@ -50,7 +74,7 @@ static void mark_changes(const gs_regions *regions, const gs_plane *before, page
         for (int32_t column = 0; pages != before->rows[row] && column < before->width; column++) {
             const gs_layer_page *page = pages[column], *old = before->rows[row][column];
             if (page != old && memcmp(page->rows, old->rows, sizeof page->rows) != 0)
-                mark_readers(regions, column, row, stale);
+                mark_readers(regions, difference(page, old, gs_page_rect(column, row)), stale);
         }
     }
 }
@@ -58,7 +82,6 @@ static void mark_changes(const gs_regions *regions, const gs_plane *before, page
 /* Fills the lattice, and its frame, with one closed page. */
 static bool close_lattice(gs_regions *regions, gs_meter *meter) {
     gs_plane *lattice = &regions->lattice;
-    *lattice = (gs_plane){NULL, regions->source.width + 2, regions->source.height + 2};
     gs_lattice_bits bits;
     memset(&bits, 0xff, sizeof bits);
     const gs_lattice_page *closed =
@@ -74,7 +97,10 @@ static bool close_lattice(gs_regions *regions, gs_meter *meter) {
 static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t column, int32_t row,
                          bool *rim_changed, gs_meter *meter) {
     gs_lattice_bits bits;
-    gs_lattice_read_bits(layer, regions->footprint, column, row, &bits);
+    uint64_t work = gs_lattice_read_bits(layer, regions->footprint, column, row, &bits);
+    regions->work += work / METERED_PER_WORK;
+    if (!gs_meter_add(meter, work))
+        return false;
     const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
     if (memcmp(&bits, &page->bits, sizeof bits) == 0)
         return true;
@@ -99,7 +125,12 @@ static bool copy_table(gs_regions *regions, const gs_regions *earlier) {
 static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *earlier,
                  gs_meter *meter) {
     page_set stale;
-    memset(&stale, earlier ? 0 : 0xff, sizeof stale);
+    gs_tile pages = {layer->pages.width << regions->footprint.split_x,
+                     layer->pages.height << regions->footprint.split_y};
+    int32_t count = pages.x * pages.y;
+    GS_ASSERT(count <= MAX_LATTICE_PAGES);
+    memset(&stale, earlier ? 0 : 0xff, (size_t)(count + 63) / 64 * sizeof *stale.words);
+    regions->lattice = (gs_plane){NULL, pages.x + 2, pages.y + 2};
     if (earlier) {
         regions->lattice = gs_plane_share(&earlier->lattice);
         mark_changes(regions, &earlier->source, &stale, meter);
@@ -107,19 +138,11 @@ static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *e
         return false;
     }
     bool rim_changed = false;
-    int32_t page_work = PAGE_WORK * pages_covering(regions->footprint.width + 1) *
-                        pages_covering(regions->footprint.height + 1);
-    regions->work = (uint64_t)(layer->pages.width * layer->pages.height) * JOIN_WORK;
-    for (int32_t row = 0; row < layer->pages.height; row++) {
-        for (int32_t column = 0; column < layer->pages.width; column++) {
-            if (!(stale.rows[row][column / 64] >> column % 64 & 1))
-                continue;
-            if (!gs_meter_add(meter, (uint64_t)page_work * METERED_PER_PAGE_WORK) ||
-                !refresh_page(regions, layer, column, row, &rim_changed, meter))
-                return false;
-            regions->work += (uint64_t)page_work;
-        }
-    }
+    regions->work = (uint64_t)count * JOIN_WORK;
+    for (int32_t page = 0; page < count; page++)
+        if (stale.words[page / 64] >> page % 64 & 1 &&
+            !refresh_page(regions, layer, page % pages.x, page / pages.x, &rim_changed, meter))
+            return false;
     if (earlier && !rim_changed)
         return gs_meter_add(meter, earlier->table_length) && copy_table(regions, earlier);
     return gs_regions_join_pages(regions, meter);
@@ -136,11 +159,33 @@ const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_laye
     *regions = (gs_regions){
         .footprint = footprint, .source = gs_plane_share(&layer->pages), .allocator = *allocator};
     atomic_init(&regions->references, 1);
-    if (fill(regions, layer, earlier && can_share(regions, earlier) ? earlier : NULL, meter)) {
+    if (earlier && !can_share(regions, earlier))
+        earlier = NULL;
+    regions->cells = earlier ? gs_regions_retain(earlier->cells) : NULL;
+    if (fill(regions, layer, earlier, meter)) {
         *work += regions->work;
         return regions;
     }
     gs_regions_release(regions);
+    return NULL;
+}
+
+const gs_regions *gs_regions_derive_whole(const gs_allocator *allocator, const gs_layer *layer,
+                                          gs_footprint footprint, const gs_regions *earlier,
+                                          gs_meter *meter) {
+    uint64_t work = 0;
+    const gs_regions *derived =
+        gs_regions_derive(allocator, layer, footprint, earlier, &work, meter);
+    if (!derived || derived == earlier || !gs_footprint_needs_cells(footprint))
+        return derived;
+    gs_regions *fresh = (gs_regions *)derived;
+    const gs_regions *old_cells = fresh->cells;
+    fresh->cells = gs_regions_derive(allocator, layer, gs_footprint_of_cells(footprint), old_cells,
+                                     &fresh->work, meter);
+    gs_regions_release(old_cells);
+    if (fresh->cells)
+        return fresh;
+    gs_regions_release(fresh);
     return NULL;
 }
 
@@ -161,7 +206,7 @@ size_t gs_regions_bytes(const gs_regions *regions) {
             bytes += sizeof(void *) + (page == closed ? 0 : gs_page_size(page));
         }
     }
-    return bytes;
+    return bytes + gs_regions_bytes(regions->cells);
 }
 
 const gs_regions *gs_regions_retain(const gs_regions *regions) {
@@ -175,6 +220,7 @@ void gs_regions_release(const gs_regions *regions) {
     if (!last || atomic_fetch_sub_explicit(&last->references, 1, memory_order_acq_rel) != 1)
         return;
     gs_allocator allocator = last->allocator;
+    gs_regions_release(last->cells);
     gs_plane_release(&last->lattice, &allocator);
     gs_plane_release(&last->source, &allocator);
     gs_release(&allocator, last->table, last->table_length * sizeof *last->table);
@@ -199,18 +245,4 @@ bool gs_region_enters(const gs_regions *regions, gs_region region, int32_t colum
             return true;
     gs_region first_enclosed = gs_region_of_piece(regions, column, row, GS_FIRST_ENCLOSED);
     return region - first_enclosed < GS_PAGE_TILES - GS_FIRST_ENCLOSED;
-}
-
-uint64_t gs_region_bits(const gs_regions *regions, gs_region region, int32_t column, int32_t y) {
-    int32_t row = y >> GS_PAGE_BITS;
-    const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
-    uint64_t open = ~page->bits.lines[GS_ROWS][(y & GS_PAGE_MASK) + 1], bits = 0;
-    const uint16_t *piece = page->pieces + page->first_run[y & GS_PAGE_MASK];
-    while (open) {
-        uint64_t rest = open & (open + (open & -open)); /* the carry clears the lowest run */
-        if (gs_region_of_piece(regions, column, row, *piece++) == region)
-            bits |= open ^ rest;
-        open = rest;
-    }
-    return bits;
 }

@@ -23,14 +23,22 @@ struct gs_regions {
     /* For each page, row by row, where in this same array the regions of its rim pieces start. */
     uint32_t *table;
     size_t table_length;
+    /* For a circle whose lattice may lose a way: the regions of its cells. Those that
+     * gs_regions_build makes have current ones; others keep the earlier's, to derive from. */
+    const gs_regions *cells;
     uint64_t work; /* of building them */
     gs_allocator allocator;
     atomic_size_t references;
 };
 
+/* The lattice's size in pages, without its frame. */
+static inline gs_tile gs_regions_pages(const gs_regions *regions) {
+    return (gs_tile){regions->lattice.width - 2, regions->lattice.height - 2};
+}
+
 static inline gs_region gs_region_of_piece(const gs_regions *regions, int32_t column, int32_t row,
                                            uint32_t piece) {
-    uint32_t page = (uint32_t)(row * regions->source.width + column);
+    uint32_t page = (uint32_t)(row * gs_regions_pages(regions).x + column);
     if (piece >= GS_FIRST_ENCLOSED)
         return 1U << 31 | page * GS_PAGE_TILES | piece;
     return regions->table[regions->table[page] + piece - 1];
@@ -42,9 +50,6 @@ gs_region gs_region_at(const gs_regions *regions, gs_tile node);
 /* Whether a page of the lattice has any node of `region`. */
 bool gs_region_enters(const gs_regions *regions, gs_region region, int32_t column, int32_t row);
 
-/* Bit n is set if node n of row `y`, in that column of pages, is of `region`. */
-uint64_t gs_region_bits(const gs_regions *regions, gs_region region, int32_t column, int32_t y);
-
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint);
 
 /* As gs_regions_build, and adds what that took to `*work`. NULL if out of memory or stopped. The
@@ -53,6 +58,11 @@ bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_fo
 const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_layer *layer,
                                     gs_footprint footprint, const gs_regions *earlier,
                                     uint64_t *work, gs_meter *meter);
+
+/* The same, with current `cells` if the footprint needs them. */
+const gs_regions *gs_regions_derive_whole(const gs_allocator *allocator, const gs_layer *layer,
+                                          gs_footprint footprint, const gs_regions *earlier,
+                                          gs_meter *meter);
 
 /* Makes the table for a finished lattice; false if out of memory or stopped. */
 bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter);

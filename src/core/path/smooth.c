@@ -12,6 +12,7 @@
 
 /* Only a maze with thousands of long legs needs more. Past it, turns stay as they are. */
 #define MAX_SMOOTHING_WORK (1U << 24)
+#define LEAST_GAIN 0.02 /* of a circle's radius */
 
 enum {
     MAX_HALVINGS = 12,
@@ -25,6 +26,7 @@ typedef struct smoother {
     const gs_plane *lattice;
     gs_body body;
     uint64_t max_work;
+    double least_gain; /* for a circle: what is worth one more turn, in world units */
 } smoother;
 
 /* `depth` is 0 for the top. */
@@ -46,6 +48,10 @@ static gs_point midpoint(gs_point a, gs_point b) {
 
 static bool is_near(gs_point a, gs_point b) {
     return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y) <= NEAR_ENOUGH;
+}
+
+static double distance(const smoother *s, gs_point a, gs_point b) {
+    return sqrt(gs_distance_squared(s->trip->mover.view.map, a, b));
 }
 
 static bool wraps_wall(const gs_turn *turn, gs_bend bend) {
@@ -73,9 +79,15 @@ static bool rest_on_hull(const smoother *s, const gs_turn *turn) {
     gs_list *ahead = &s->search->ahead;
     size_t count = ahead->count;
     gs_list_corners(s->trip, s->search, s->lattice, &s->body, turn);
+    /* A circle's corners may lie just outside the triangle, and so make the way longer. */
+    double left =
+        s->body.shape == GS_SHAPE_CIRCLE
+            ? distance(s, turn->a, turn->b) + distance(s, turn->b, turn->c) - s->least_gain / 16
+            : INFINITY;
     for (gs_point at = turn->c; may_go_on(s);) {
         gs_bend next = hull_before(s, turn, at);
-        if (gs_point_equals(next.point, turn->b) || !is_clear(s, next.point, at))
+        left -= isinf(left) ? 0 : distance(s, next.point, at);
+        if (gs_point_equals(next.point, turn->b) || left <= 0 || !is_clear(s, next.point, at))
             break;
         if (gs_point_equals(next.point, turn->a))
             return true;
@@ -83,6 +95,30 @@ static bool rest_on_hull(const smoother *s, const gs_turn *turn) {
         at = next.point;
     }
     ahead->count = count;
+    return false;
+}
+
+/* Where a circle is too near a wall for the hull, cuts across the turn as far out as it can. */
+static bool cut_across(const smoother *s, const gs_turn *turn) {
+    gs_point b = turn->b, before = turn->a, after = turn->c;
+    while (may_go_on(s)) {
+        if (distance(s, before, b) > distance(s, b, after))
+            before = midpoint(before, b);
+        else
+            after = midpoint(after, b);
+        if (distance(s, before, b) + distance(s, b, after) - distance(s, before, after) <=
+                s->least_gain ||
+            is_near(before, after))
+            break;
+        if (!is_clear(s, before, after) || !is_clear(s, turn->a, before) ||
+            !is_clear(s, after, turn->c))
+            continue;
+        if (!gs_point_equals(after, turn->c))
+            gs_add_bend(s->search, &s->search->ahead, (gs_bend){.point = after});
+        if (!gs_point_equals(before, turn->a))
+            gs_add_bend(s->search, &s->search->ahead, (gs_bend){.point = before});
+        return true;
+    }
     return false;
 }
 
@@ -98,7 +134,7 @@ static bool gives_way(const smoother *s) {
         return false;
     if (is_clear(s, turn.a, turn.c))
         return true;
-    return s->body.shape != GS_SHAPE_CIRCLE && rest_on_hull(s, &turn);
+    return rest_on_hull(s, &turn) || (s->body.shape == GS_SHAPE_CIRCLE && cut_across(s, &turn));
 }
 
 static void pull_taut(const smoother *s) {
@@ -173,16 +209,16 @@ static void arrive_early(const smoother *s, const gs_destination *destination,
 
 void gs_smooth(const gs_plan *plan) {
     gs_trip *trip = plan->trip;
-    smoother s = {trip, plan->search, plan->lattice, gs_cornering_body(trip->query),
-                  trip->work + MAX_SMOOTHING_WORK};
+    double radius = trip->mover.body.half_width * trip->mover.view.map->step.x;
+    smoother s = {trip,
+                  plan->search,
+                  plan->lattice,
+                  gs_cornering_body(trip->query),
+                  trip->work + MAX_SMOOTHING_WORK,
+                  radius * LEAST_GAIN};
     pull_taut(&s);
     if (!gs_zone_is_spot(gs_plan_zone(plan)))
         arrive_early(&s, plan->destination, gs_plan_zone(plan));
-    /* A circle may have a straight way where its box has none. */
-    if (trip->query->body.shape == GS_SHAPE_CIRCLE) {
-        s.body = trip->query->body;
-        pull_taut(&s);
-    }
 }
 
 void gs_drop_needless_points(gs_search *search) {

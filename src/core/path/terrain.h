@@ -13,6 +13,9 @@ typedef struct gs_terrain {
     const gs_map *edited; /* NULL if nothing had to be taken away */
     gs_filter filter;
     const gs_regions *regions;
+    const gs_regions *cells; /* NULL until they are asked for */
+    gs_allocator allocator;
+    bool has_failed;
     uint64_t work; /* apart from the trip's, whose budget must not depend on the given regions */
 } gs_terrain;
 
@@ -20,6 +23,9 @@ typedef struct gs_terrain {
  * no use once that is closed. `given` may be NULL or out of date. */
 bool gs_terrain_open(gs_terrain *terrain, gs_trip *trip, const gs_regions *given,
                      const gs_allocator *scratch);
+/* The regions of a circle's cells. NULL, and `has_failed`, if out of memory or stopped. */
+const gs_regions *gs_terrain_cells(gs_terrain *terrain, const gs_trip *trip);
+
 void gs_terrain_close(gs_terrain *terrain);
 
 #endif

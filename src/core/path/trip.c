@@ -5,29 +5,17 @@ enum {
      * corner, or anything outside the map, may have to go further. */
     MAX_STEP_TO_NODE = 16,
     /* A sweep passes over open ground, so this many tiles of its length count as one of work. */
-    TILES_PER_SWEEP_WORK = 4
+    TILES_PER_SWEEP_WORK = 4,
+    /* For the meter: of testing a node, for each tile of its height. */
+    BLOCK_ROW_WORK = 4,
+    ROUND_ROW_WORK = 80
 };
 
-static int32_t tiles_spanned(int32_t half_size) {
-    return gs_max((int32_t)((2 * (int64_t)half_size + GS_FRACTION_MASK) >> GS_FRACTION_BITS), 1);
-}
-
-gs_footprint gs_footprint_for(const gs_path_query *query) {
-    return (gs_footprint){.width = tiles_spanned(query->body.half_width),
-                          .height = tiles_spanned(query->body.half_height),
-                          .squeezes = query->body.shape == GS_SHAPE_POINT &&
-                                      query->filter.corners == GS_CORNERS_SQUEEZE &&
-                                      query->mode != GS_PATH_GRID};
-}
-
-/* Corners are those of a box. A strict point is one step from them, as if it were a tiny box. */
+/* A strict point keeps one step from corners, as if it were a tiny box. */
 gs_body gs_cornering_body(const gs_path_query *query) {
-    gs_body body = query->body;
-    if (body.shape == GS_SHAPE_CIRCLE)
-        body.shape = GS_SHAPE_BOX;
-    else if (body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_STRICT)
-        body = (gs_body){.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
-    return body;
+    if (query->body.shape == GS_SHAPE_POINT && query->filter.corners == GS_CORNERS_STRICT)
+        return (gs_body){.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
+    return query->body;
 }
 
 static bool supports_mode(const gs_path_query *query) {
@@ -40,7 +28,7 @@ gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *qu
     if (!query || !supports_mode(query) || query->filter.ignore_start || query->filter.ignore_end)
         return GS_ERROR_ARGUMENT;
     trip->query = query;
-    trip->footprint = gs_footprint_for(query);
+    trip->footprint = gs_footprint_for(map, query);
     trip->origin = trip->from = query->from;
     trip->pushed_out = false;
     trip->work = 0;
@@ -80,10 +68,16 @@ bool gs_trip_set_out(gs_trip *trip) {
     return true;
 }
 
+bool gs_trip_is_open(gs_trip *trip, gs_tile node) {
+    uint64_t row_work =
+        trip->footprint.kind == GS_FOOTPRINT_ROUND ? ROUND_ROW_WORK : BLOCK_ROW_WORK;
+    return gs_mover_spend(&trip->mover, row_work * (uint64_t)trip->footprint.height) &&
+           gs_node_is_open(trip->mover.view.layer, trip->footprint, node);
+}
+
 static bool can_step_to(gs_trip *trip, gs_point at, gs_tile node) {
     gs_point point = gs_node_point(trip->footprint, node);
-    return gs_mover_spend(&trip->mover, 4 * (uint64_t)trip->footprint.height) &&
-           gs_node_is_open(trip->mover.view.layer, trip->footprint, node) &&
+    return gs_trip_is_open(trip, node) &&
            (gs_point_equals(at, point) || gs_trip_sweep(trip, &trip->mover.body, at, point));
 }
 
@@ -92,7 +86,8 @@ bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node) {
     const gs_map *map = trip->mover.view.map;
     gs_tile centre = gs_node_near(map, trip->footprint, at);
     double best = INFINITY;
-    for (int32_t ring = 0; ring <= MAX_STEP_TO_NODE && isinf(best); ring++) {
+    for (int32_t ring = 0; ring <= MAX_STEP_TO_NODE && isinf(best) && !gs_trip_has_stopped(trip);
+         ring++) {
         for (int32_t dy = -ring; dy <= ring; dy++) {
             for (int32_t dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring) {
                 gs_tile other = {centre.x + dx, centre.y + dy};

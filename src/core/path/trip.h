@@ -7,6 +7,16 @@
 #include "core/body/body.h"
 #include "core/path/lattice.h"
 
+/* In steps, borders included. It may be a single point. */
+typedef struct gs_area {
+    gs_point low, high;
+} gs_area;
+
+static inline gs_point gs_area_nearest(gs_area area, gs_point at) {
+    return (gs_point){gs_min(gs_max(at.x, area.low.x), area.high.x),
+                      gs_min(gs_max(at.y, area.low.y), area.high.y)};
+}
+
 typedef struct gs_trip {
     const gs_path_query *query;
     gs_mover mover;
@@ -21,8 +31,6 @@ typedef struct gs_trip {
     gs_view sight;
 } gs_trip;
 
-gs_footprint gs_footprint_for(const gs_path_query *query);
-
 /* Checks the query, but for its goals. It must outlive the trip. */
 gs_status gs_trip_init(gs_trip *trip, const gs_map *map, const gs_path_query *query);
 
@@ -36,7 +44,7 @@ static inline bool gs_trip_has_stopped(const gs_trip *trip) {
     return gs_mover_has_stopped(&trip->mover);
 }
 
-/* The box, or point, whose corners a path goes round. */
+/* The body that a taut path touches corners with. */
 gs_body gs_cornering_body(const gs_path_query *query);
 
 /* Whether `body` can go straight from `a` to `b`. If not, `hit` may receive why. */
@@ -53,8 +61,9 @@ gs_point gs_trip_grid_place(const gs_trip *trip, gs_point at);
 /* Moves the start out of any wall, and to its grid place; false if there is no room. */
 bool gs_trip_set_out(gs_trip *trip);
 
-/* Finds the open node that the body steps to from `at`, where it fits. The trip's map must hold no
- * obstacle that it ignores. */
+/* For these two, the trip's map must hold no obstacle that it ignores. */
+bool gs_trip_is_open(gs_trip *trip, gs_tile node);
+/* Finds the open node that the body steps to from `at`, where it fits. */
 bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node);
 
 #endif

@@ -49,10 +49,6 @@ static gs_point first_in_range(const gs_destination *destination, const gs_zone 
     return near;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-    return b ? common_divisor(b, a % b) : llabs(a);
-}
-
 /* `*end` is off the line from `a` to `aim` by its rounding, which can be enough to meet a wall that
  * the line only grazes. Tries the points round it, and then the next that is exactly on the line.
  */
@@ -70,7 +66,7 @@ static bool arrives_despite_rounding(const gs_destination *destination, const gs
         if (arrives(destination, zone, a, *end))
             return true;
     }
-    int64_t x = (int64_t)a.x - aim.x, y = (int64_t)a.y - aim.y, parts = common_divisor(x, y);
+    int64_t x = (int64_t)a.x - aim.x, y = (int64_t)a.y - aim.y, parts = gs_common_divisor(x, y);
     int64_t kept = (int64_t)((double)parts * zone->reach / sqrt(gs_distance_squared(map, a, aim)));
     *end = (gs_point){(int32_t)(aim.x + x / parts * kept), (int32_t)(aim.y + y / parts * kept)};
     return arrives(destination, zone, a, *end);
@@ -98,9 +94,7 @@ gs_point gs_last_leg_limit(const gs_trip *trip) {
 }
 
 static bool is_open(const gs_destination *destination, int32_t x, int32_t y) {
-    gs_trip *trip = destination->trip;
-    return gs_trip_spend(trip, (uint64_t)trip->footprint.height) &&
-           gs_node_is_open(trip->mover.view.layer, trip->footprint, (gs_tile){x, y});
+    return gs_trip_is_open(destination->trip, (gs_tile){x, y});
 }
 
 static bool a_step_arrives(const gs_destination *destination, const gs_zone *zone, gs_tile node) {

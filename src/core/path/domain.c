@@ -1,14 +1,58 @@
-/* Pages are read in rings round the goal, and only those that hold part of the region and could
+/* Pages are read in rings round the goal, and only those that hold part of the domain and could
  * beat the best so far. */
-#include "core/path/nearest.h"
+#include "core/path/domain.h"
 
 #include "core/path/zone.h"
+
+static gs_tile cell_of(const gs_domain *domain, gs_tile node) {
+    gs_point point = gs_node_point(domain->regions->footprint, node);
+    return (gs_tile){point.x / (GS_ONE / 2), point.y / (GS_ONE / 2)};
+}
+
+bool gs_domain_holds(const gs_domain *domain, gs_tile node) {
+    if (domain->cells)
+        return gs_region_at(domain->cells, cell_of(domain, node)) == domain->region;
+    return gs_region_at(domain->regions, node) == domain->region;
+}
+
+/* False if a page of the lattice has no node of the domain. */
+static bool may_enter(const gs_domain *domain, int32_t column, int32_t row) {
+    if (!domain->cells)
+        return gs_region_enters(domain->regions, domain->region, column, row);
+    gs_rect nodes = gs_page_rect(column, row);
+    gs_tile low = cell_of(domain, (gs_tile){nodes.x, nodes.y});
+    gs_tile high = cell_of(domain, (gs_tile){nodes.x + GS_PAGE_MASK, nodes.y + GS_PAGE_MASK});
+    gs_tile pages = gs_regions_pages(domain->cells);
+    for (int32_t y = low.y >> GS_PAGE_BITS; y <= high.y >> GS_PAGE_BITS && y < pages.y; y++)
+        for (int32_t x = low.x >> GS_PAGE_BITS; x <= high.x >> GS_PAGE_BITS && x < pages.x; x++)
+            if (gs_region_enters(domain->cells, domain->region, x, y))
+                return true;
+    return false;
+}
+
+/* Bit n is set if node n of row `y`, in that column of pages, is in the domain. */
+static uint64_t read_bits(gs_trip *trip, const gs_domain *domain, int32_t column, int32_t y) {
+    const gs_lattice_page *page =
+        gs_lattice_page_at(&domain->regions->lattice, column, y >> GS_PAGE_BITS);
+    uint64_t open = ~page->bits.lines[GS_ROWS][(y & GS_PAGE_MASK) + 1], bits = 0;
+    const uint16_t *piece = page->pieces + page->first_run[y & GS_PAGE_MASK];
+    gs_trip_spend(trip, 2 + (uint64_t)__builtin_popcountll(gs_run_starts(open)));
+    for (; open; piece++) {
+        uint64_t rest = open & (open + (open & -open)); /* the carry clears the lowest run */
+        gs_tile first = {column * GS_PAGE_SIDE + __builtin_ctzll(open), y};
+        if (domain->cells ? gs_domain_holds(domain, first)
+                          : gs_region_of_piece(domain->regions, column, y >> GS_PAGE_BITS,
+                                               *piece) == domain->region)
+            bits |= open ^ rest;
+        open = rest;
+    }
+    return bits;
+}
 
 typedef struct finder {
     gs_trip *trip;
     const gs_map *map;
-    const gs_regions *regions;
-    gs_region region;
+    const gs_domain *domain;
     const gs_zone *zone;
     gs_tile centre; /* the node by the part of the core that is nearest the start */
     gs_tile best;
@@ -17,7 +61,7 @@ typedef struct finder {
 } finder;
 
 static gs_point point_of(const finder *f, gs_tile node) {
-    return gs_node_point(f->regions->footprint, node);
+    return gs_node_point(f->trip->footprint, node);
 }
 
 static bool wins_tie(const finder *f, gs_tile node) {
@@ -57,7 +101,7 @@ static void read_run(finder *f, int32_t left, int32_t right, int32_t y) {
 
 static void read_row(finder *f, int32_t column, int32_t y) {
     int32_t x = column * GS_PAGE_SIDE;
-    uint64_t bits = gs_region_bits(f->regions, f->region, column, y), ends = gs_run_ends(bits);
+    uint64_t bits = read_bits(f->trip, f->domain, column, y), ends = gs_run_ends(bits);
     gs_trip_spend(f->trip, 4 + (uint64_t)__builtin_popcountll(ends));
     for (uint64_t starts = gs_run_starts(bits); starts; starts &= starts - 1, ends &= ends - 1)
         read_run(f, x + __builtin_ctzll(starts), x + __builtin_ctzll(ends), y);
@@ -66,11 +110,11 @@ static void read_row(finder *f, int32_t column, int32_t y) {
 /* Returns whether the page is in the map and near enough to matter. */
 static bool read_page(finder *f, int32_t column, int32_t row) {
     gs_rect nodes = gs_page_rect(column, row);
-    gs_tile size = gs_lattice_size(f->map, f->regions->footprint);
+    gs_tile size = gs_lattice_size(f->map, f->trip->footprint);
     if (!gs_rect_contains((gs_rect){0, 0, size.x, size.y}, nodes.x, nodes.y) ||
         !may_improve(f, nodes) || !gs_trip_spend(f->trip, 8))
         return false;
-    if (gs_region_enters(f->regions, f->region, column, row))
+    if (may_enter(f->domain, column, row))
         for (int32_t y = nodes.y; y < nodes.y + GS_PAGE_SIDE; y++)
             if (may_improve(f, (gs_rect){nodes.x, y, GS_PAGE_SIDE, 1}))
                 read_row(f, column, y);
@@ -86,13 +130,12 @@ static bool read_ring(finder *f, int32_t ring) {
     return mattered;
 }
 
-bool gs_region_nearest(gs_trip *trip, const gs_regions *regions, gs_region region,
-                       const gs_zone *zone, double range, gs_tile *node) {
+bool gs_domain_nearest(gs_trip *trip, const gs_domain *domain, const gs_zone *zone, double range,
+                       gs_tile *node) {
     const gs_map *map = trip->mover.view.map;
     finder f = {.trip = trip,
                 .map = map,
-                .regions = regions,
-                .region = region,
+                .domain = domain,
                 .zone = zone,
                 .centre =
                     gs_node_near(map, trip->footprint, gs_area_nearest(zone->core, trip->from)),
@@ -104,42 +147,41 @@ bool gs_region_nearest(gs_trip *trip, const gs_regions *regions, gs_region regio
     return f.found;
 }
 
-static bool part_reaches(const gs_destination *destination, const gs_regions *regions,
-                         gs_region region, const gs_zone *zone, const gs_parts *p) {
+static bool part_reaches(const gs_destination *destination, const gs_domain *domain,
+                         const gs_zone *zone, const gs_parts *p, gs_tile *node) {
     for (int32_t y = p->part.y; y < p->part.y + p->part.height; y++) {
         int32_t first = p->part.x, last = first + p->part.width - 1;
         gs_zone_clip(destination, zone, GS_ROWS, y, &first, &last);
         if (!gs_trip_spend(destination->trip, 8) || first > last)
             continue;
-        uint64_t bits =
-            gs_region_bits(regions, region, p->column, y) & gs_span_bits(first, last - first + 1);
+        uint64_t bits = read_bits(destination->trip, domain, p->column, y) &
+                        gs_span_bits(first, last - first + 1);
         for (gs_point end; bits; bits &= bits - 1) {
-            gs_tile node = {p->column * GS_PAGE_SIDE + __builtin_ctzll(bits), y};
-            if (gs_zone_finish(destination, zone, node, &end))
+            *node = (gs_tile){p->column * GS_PAGE_SIDE + __builtin_ctzll(bits), y};
+            if (gs_zone_finish(destination, zone, *node, &end))
                 return true;
         }
     }
     return false;
 }
 
-bool gs_region_reaches(const gs_destination *destination, const gs_regions *regions,
-                       gs_region region, const gs_zone *zone) {
+bool gs_domain_reaches(const gs_destination *destination, const gs_domain *domain,
+                       const gs_zone *zone, gs_tile *node) {
     gs_trip *trip = destination->trip;
-    if (zone->has_anchor && gs_region_at(regions, zone->anchor) == region)
+    *node = zone->anchor;
+    if (zone->has_anchor && gs_domain_holds(domain, zone->anchor))
         return true;
     if (gs_zone_is_spot(zone))
         return false;
     /* The nearest node nearly always decides. */
     gs_point limit = gs_last_leg_limit(trip), end;
     double furthest = zone->reach + sqrt(gs_offset_squared(trip->mover.view.map, limit.x, limit.y));
-    gs_tile node;
-    if (!gs_region_nearest(trip, regions, region, zone, gs_widened(furthest), &node))
+    if (!gs_domain_nearest(trip, domain, zone, gs_widened(furthest), node))
         return false;
-    if (gs_zone_finish(destination, zone, node, &end))
+    if (gs_zone_finish(destination, zone, *node, &end))
         return true;
     for (gs_parts p = gs_parts_of(zone->nodes); gs_parts_next(&p) && gs_trip_spend(trip, 8);)
-        if (gs_region_enters(regions, region, p.column, p.row) &&
-            part_reaches(destination, regions, region, zone, &p))
+        if (may_enter(domain, p.column, p.row) && part_reaches(destination, domain, zone, &p, node))
             return true;
     return false;
 }
