@@ -5,44 +5,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/ray_workloads.h"
+#include "bench/plain_walk.h"
 
 typedef struct run {
     const gs_map *map;
-    const uint8_t *walls;
-    int width;
+    plain_grid walls;
     const float_ray *rays;
     gs_simd simd;
     uint8_t verdicts[RAY_COUNT];
 } run;
 
-/* Amanatides and Woo's walk, in floats. */
-static inline bool plain_walk(const run *r, float_ray ray) {
-    int x = (int)ray.ax, y = (int)ray.ay;
-    int left_x = abs((int)ray.bx - x), left_y = abs((int)ray.by - y);
-    int step_x = ray.bx < ray.ax ? -1 : 1, step_y = ray.by < ray.ay ? -r->width : r->width;
-    float delta_x = 1 / fabsf(ray.bx - ray.ax), delta_y = 1 / fabsf(ray.by - ray.ay);
-    float next_x = (step_x < 0 ? ray.ax - (float)x : (float)x + 1 - ray.ax) * delta_x;
-    float next_y = (step_y < 0 ? ray.ay - (float)y : (float)y + 1 - ray.ay) * delta_y;
-    const uint8_t *tile = r->walls + y * r->width + x;
-    for (int steps = left_x + left_y; !*tile; steps--) {
-        if (steps == 0)
-            return false;
-        if (next_x < next_y) {
-            next_x += delta_x;
-            tile += step_x;
-        } else {
-            next_y += delta_y;
-            tile += step_y;
-        }
-    }
-    return true;
-}
-
 static void run_plain(void *context) {
     run *r = context;
     for (size_t i = 0; i < RAY_COUNT; i++)
-        r->verdicts[i] = plain_walk(r, r->rays[i]);
+        r->verdicts[i] = plain_walk(&r->walls, r->rays[i]);
 }
 
 static void run_single(void *context) {
@@ -77,9 +53,9 @@ static const struct method {
     double target;
 } methods[] = {
     {"plain", "plain walk", run_plain, GS_SIMD_AUTO, 0},
-    {"single", "one ray at a time", run_single, GS_SIMD_AUTO, 2},
-    {"avx2", "batch on AVX2", run_batch, GS_SIMD_AVX2, 6},
-    {"best", "batch on the best path", run_batch, GS_SIMD_AUTO, 15},
+    {"single", "one ray at a time", run_single, GS_SIMD_AUTO, 0.8},
+    {"avx2", "batch on AVX2", run_batch, GS_SIMD_AVX2, 5},
+    {"best", "batch on the best path", run_batch, GS_SIMD_AUTO, 5},
     {"hits", "the same with every first hit", run_batch_with_hits, GS_SIMD_AUTO, 0},
 };
 enum {
@@ -89,12 +65,7 @@ enum {
 static void time_map(const char *name, double log_ratios[METHOD_COUNT]) {
     static run r;
     grid g = bench_grid(name);
-    /* Spare rows, since rounding can take the plain walk a step past its end. */
-    size_t width = (size_t)g.def.width, count = width * (size_t)g.def.height;
-    uint8_t *walls = calloc(count + 4 * width, 1);
-    for (size_t i = 0; i < count; i++)
-        walls[2 * width + i] = g.tiles[i] & 1;
-    r = (run){.map = grid_to_map(&g), .walls = walls + 2 * width, .width = g.def.width};
+    r = (run){.map = grid_to_map(&g), .walls = plain_grid_of(&g)};
 
     for (ray_workload workload = 0; workload < RAYS_WORKLOAD_COUNT; workload++) {
         float_ray *rays = ray_workload_make(&g, r.map, workload);
@@ -113,7 +84,7 @@ static void time_map(const char *name, double log_ratios[METHOD_COUNT]) {
         free(rays);
     }
     gs_map_release(r.map);
-    free(walls);
+    free(r.walls.memory);
     grid_free(&g);
 }
 
@@ -126,9 +97,11 @@ int main(void) {
     for (int i = 0; i < RAY_MAP_COUNT; i++)
         time_map(ray_map_names[i], log_ratios);
 
-    printf("Times libtcod, geometric mean without the centres rows\n");
-    for (int m = 0; m < METHOD_COUNT; m++) {
-        double ratio = exp(log_ratios[m] / (RAY_MAP_COUNT * RAYS_SCORED_COUNT));
+    const int rows = RAY_MAP_COUNT * RAYS_SCORED_COUNT;
+    printf("Times the plain walk, geometric mean without the centres rows\n");
+    printf("  %-62s %9.2f\n", "libtcod", exp(-log_ratios[0] / rows));
+    for (int m = 1; m < METHOD_COUNT; m++) {
+        double ratio = exp((log_ratios[m] - log_ratios[0]) / rows);
         if (methods[m].target > 0 && !isnan(ratio))
             bench_at_least(methods[m].title, ratio, methods[m].target);
         else

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/ray_workloads.h"
+#include "bench/battlefield.h"
+#include "bench/plain_walk.h"
 #include "e2e/client.h"
 #include "e2e/process.h"
 
@@ -15,7 +16,6 @@ enum {
     RANGE = 16,
     CROP_SIDE = 2 * RANGE + 1,
     VIEWER_COUNT = 1000,
-    ARMY = 2000,
     ROUNDS = 5
 };
 
@@ -24,11 +24,12 @@ static const gs_heights eyes = {.from = GS_ONE, .to = GS_ONE};
 
 typedef struct run {
     const gs_map *map;
-    gs_viewer viewers[ARMY];
+    gs_viewer viewers[BATTLE_UNITS];
     size_t count;
     gs_bitmap fog;
-    TCOD_Map *whole, *crops[VIEWER_COUNT];
+    TCOD_Map *crops[VIEWER_COUNT];
     gs_rays rays;
+    plain_grid walls;
     uint8_t verdicts[RAY_COUNT];
 } run;
 
@@ -54,13 +55,6 @@ static void run_fog(void *context) {
         give_up("the fog was refused");
 }
 
-static void run_tcod_whole(void *context) {
-    run *r = context;
-    for (size_t i = 0; i < r->count; i++)
-        TCOD_map_compute_fov(r->whole, r->viewers[i].at.x / GS_ONE, r->viewers[i].at.y / GS_ONE,
-                             RANGE, true, FOV_SHADOW);
-}
-
 static void run_tcod_cropped(void *context) {
     run *r = context;
     for (size_t i = 0; i < r->count; i++)
@@ -71,6 +65,12 @@ static void run_rays(void *context) {
     run *r = context;
     if (gs_los_rays(r->map, &r->rays, NULL, &eyes, r->verdicts, NULL) != GS_OK)
         give_up("the rays were refused");
+}
+
+static void run_plain(void *context) {
+    run *r = context;
+    for (size_t i = 0; i < RAY_COUNT; i++)
+        r->verdicts[i] = plain_walk(&r->walls, ((const float_ray *)r->rays.coordinates)[i]);
 }
 
 static TCOD_Map *tcod_copy(const grid *g, gs_rect rect) {
@@ -113,8 +113,8 @@ static double time_views(const grid *g, double range, bool uses_heights) {
     return microseconds(run_views, ROUNDS, bench.count);
 }
 
-static double time_fog(const grid *g, size_t count, bool uses_heights) {
-    place_viewers(g, count, 12, uses_heights);
+/* Of the viewers that are placed. */
+static double time_fog(const grid *g) {
     bench.fog.rect = (gs_rect){0, 0, g->def.width, g->def.height};
     bench.fog.bits = malloc(gs_bitmap_size(bench.fog.rect));
     double time = microseconds(run_fog, 4 * ROUNDS, 1);
@@ -122,20 +122,33 @@ static double time_fog(const grid *g, size_t count, bool uses_heights) {
     return time;
 }
 
+static double time_scattered_fog(const grid *g, size_t count, bool uses_heights) {
+    place_viewers(g, count, 12, uses_heights);
+    return time_fog(g);
+}
+
+static double time_army_fog(const grid *g, bool uses_heights) {
+    gs_vec2 at[BATTLE_UNITS];
+    battlefield_deploy(g, BATTLE_APART, at);
+    bench.count = BATTLE_UNITS;
+    for (size_t i = 0; i < BATTLE_UNITS; i++)
+        bench.viewers[i] =
+            (gs_viewer){point_at(at[i].x, at[i].y), 12, uses_heights, .heights = eyes};
+    return time_fog(g);
+}
+
 /* Making the cropped maps is not timed, which favours libtcod. */
-static void time_tcod(const grid *g, double *whole, double *cropped) {
+static double time_tcod(const grid *g) {
     place_viewers(g, VIEWER_COUNT, RANGE, false);
-    bench.whole = tcod_copy(g, (gs_rect){0, 0, g->def.width, g->def.height});
     for (size_t i = 0; i < VIEWER_COUNT; i++) {
         gs_point at = bench.viewers[i].at;
         bench.crops[i] = tcod_copy(
             g, (gs_rect){at.x / GS_ONE - RANGE, at.y / GS_ONE - RANGE, CROP_SIDE, CROP_SIDE});
     }
-    *whole = microseconds(run_tcod_whole, 2, VIEWER_COUNT);
-    *cropped = microseconds(run_tcod_cropped, ROUNDS, VIEWER_COUNT);
-    TCOD_map_delete(bench.whole);
+    double time = microseconds(run_tcod_cropped, ROUNDS, VIEWER_COUNT);
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         TCOD_map_delete(bench.crops[i]);
+    return time;
 }
 
 static void print_row(const char *what, double figure) {
@@ -145,9 +158,13 @@ static void print_row(const char *what, double figure) {
 static void time_rays(const grid *g) {
     float_ray *rays = ray_workload_make(g, bench.map, RAYS_SIGHT);
     bench.rays = (gs_rays){.coordinates = rays, .count = RAY_COUNT};
-    print_row("sight rays with heights, ns a ray", microseconds(run_rays, ROUNDS, RAY_COUNT) * 1e3);
-    print_row("libtcod on the same rays without heights, ns a ray",
-              ray_workload_tcod_seconds(g, rays) * 1e9 / RAY_COUNT);
+    bench.walls = plain_grid_of(g);
+    double own = microseconds(run_rays, ROUNDS, RAY_COUNT);
+    double plain = microseconds(run_plain, ROUNDS, RAY_COUNT);
+    print_row("sight rays with heights, ns a ray", own * 1e3);
+    print_row("the plain walk on the same rays without heights, ns a ray", plain * 1e3);
+    bench_at_least("times the plain walk", plain / own, 1);
+    free(bench.walls.memory);
     free(rays);
 }
 
@@ -194,21 +211,20 @@ static void time_map(const char *name) {
     raise_plateaus(&g);
     bench.map = grid_to_map(&g);
     printf("Sight on %s, %d x %d\n", name, g.def.width, g.def.height);
-    double whole, cropped, own = time_views(&g, RANGE, false);
-    time_tcod(&g, &whole, &cropped);
+    double own = time_views(&g, RANGE, false), cropped = time_tcod(&g);
     print_row("field of view, range 16, us", own);
-    print_row("libtcod FOV_SHADOW, us", whole);
     print_row("libtcod FOV_SHADOW on a map cropped to the range, us", cropped);
-    bench_at_least("times libtcod", whole / own, 10);
-    print_row("times libtcod on the cropped map", cropped / own);
+    bench_at_least("times libtcod", cropped / own, 4);
     print_row("range 16 with heights, us", time_views(&g, RANGE, true));
     print_row("range 64, us", time_views(&g, 64, false));
     print_row("range 64 with heights, us", time_views(&g, 64, true));
-    print_row("fog, 250 viewers of range 12, us", time_fog(&g, 250, false));
-    print_row("the same with heights, us", time_fog(&g, 250, true));
+    print_row("fog, 250 viewers of range 12, us", time_scattered_fog(&g, 250, false));
+    print_row("the same with heights, us", time_scattered_fog(&g, 250, true));
     print_row("the same without heights over HTTP, base64 in JSON, us",
               time_fog_over_http(&g, 250));
-    print_row("fog, 2,000 viewers of range 12, us", time_fog(&g, ARMY, false));
+    print_row("fog, 2,000 viewers of range 12, us", time_scattered_fog(&g, BATTLE_UNITS, false));
+    print_row("the same in 8 groups, us", time_army_fog(&g, false));
+    print_row("the same with heights, us", time_army_fog(&g, true));
     time_rays(&g);
     gs_map_release(bench.map);
     grid_free(&g);
@@ -227,6 +243,37 @@ static double time_views_when_tiled(const grid *tile, int32_t side) {
     return time;
 }
 
+static void run_flat_rays(void *context) {
+    run *r = context;
+    gs_filter filter = {.corners = GS_CORNERS_SQUEEZE};
+    if (gs_sweep_rays(r->map, &r->rays, &filter, r->verdicts, NULL) != GS_OK || r->verdicts[0])
+        give_up("the rays were refused or blocked");
+}
+
+/* Frees the grid. */
+static double time_copies_of(float_ray ray, grid g) {
+    float_ray rays[200];
+    bench.rays = (gs_rays){.coordinates = rays, .count = sizeof rays / sizeof *rays};
+    for (size_t i = 0; i < bench.rays.count; i++)
+        rays[i] = ray;
+    bench.map = grid_to_map(&g);
+    double time = microseconds(run_flat_rays, ROUNDS, bench.rays.count);
+    gs_map_release(bench.map);
+    grid_free(&g);
+    return time;
+}
+
+static void time_slow_rays(void) {
+    grid wall = grid_new(2048, 8), board = grid_new(1024, 1024);
+    grid_fill(&wall, (gs_rect){0, 4, 2048, 1}, 1);
+    for (int i = 0; i < 1024 * 1024; i++)
+        board.tiles[i] = (i / 1024 + i) % 2;
+    printf("Rays that touch a wall at every tile, us a ray\n");
+    print_row("along a face of 2,040 tiles", time_copies_of((float_ray){4, 4, 2044, 4}, wall));
+    print_row("squeezing down a checkerboard of 1024 x 1024",
+              time_copies_of((float_ray){0.5F, 0.5F, 1023.5F, 1023.5F}, board));
+}
+
 int main(void) {
     for (size_t i = 0; i < sizeof map_names / sizeof *map_names; i++)
         time_map(map_names[i]);
@@ -235,5 +282,6 @@ int main(void) {
     print_row("range 16 on 512 x 512, us", time_views_when_tiled(&g, 512));
     print_row("range 16 on 4096 x 4096, us", time_views_when_tiled(&g, 4096));
     grid_free(&g);
+    time_slow_rays();
     return 0;
 }
