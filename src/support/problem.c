@@ -55,3 +55,11 @@ bool problem_within(problem *p, const char *list, size_t index) {
     snprintf(p->detail, sizeof p->detail, "%s[%zu]: %.600s", list, index, inner.detail);
     return false;
 }
+
+bool problem_inside(problem *p, const char *object) {
+    problem inner = *p;
+    snprintf(p->field, sizeof p->field, "%s%s%.64s", object, inner.field[0] ? "." : "",
+             inner.field);
+    snprintf(p->detail, sizeof p->detail, "%s: %.600s", object, inner.detail);
+    return false;
+}

@@ -65,5 +65,7 @@ bool problem_too_much_work(problem *p);
 
 /* Says which element of a list the problem is in: "rect" becomes "edits[2].rect". Returns false. */
 bool problem_within(problem *p, const char *list, size_t index);
+/* The same for a member of an object: "at" becomes "viewers.at". */
+bool problem_inside(problem *p, const char *object);
 
 #endif

@@ -141,6 +141,54 @@ START_TEST(fog_is_one_bitmap) {
 }
 END_TEST
 
+static bool is_fov(const char *op, const cJSON *query) {
+    return strcmp(op, "fov") == 0 && query;
+}
+
+START_TEST(fov_cases) {
+    ck_assert_int_gt(run_cases(&http, is_fov), 0);
+}
+END_TEST
+
+/* A tower, a soldier beside it, and a flier over a wall: each row is one viewer's. */
+START_TEST(viewers_have_their_own_layer_and_obstacle) {
+    put("{'layers':['ground','sight','air'],'rows':['........','########','........'],"
+        "'legend':{'.':[],'#':['ground','sight']}}");
+    client_must(&http, "PATCH", MAP,
+                quoted("{'edits':[{'op':'place','id':'tower','rect':[2,0,3,1]},"
+                       "{'op':'place','id':'hut','rect':[6,0,1,1]},"
+                       "{'op':'fill','rect':[2,2,1,1],'blocks':['sight']}]}"));
+    EXPECT_GET(&http, MAP "/fov?at_tile=3,0&range=9&rect=0,0,8,1", 200, "{'tiles':[[3,0]]}");
+    EXPECT_GET(&http, MAP "/fov?at_tile=3,0&range=9&rect=0,0,8,1&obstacle=tower", 200,
+               "{'tiles':[[0,0],[1,0],[2,0],[3,0],[4,0],[5,0],[6,0]]}");
+    static const char *const teams[] = {
+        "[{'at_tile':[3,0],'obstacle':'tower','range':2},{'at_tile':[7,0],'obstacle':null},"
+        "{'at_tile':[1,2],'layer':'air','range':2},{'at_tile':[7,2],'layer':null}]",
+        "{'at_tile':[[3,0],[7,0],[1,2],[7,2]],'obstacle':['tower',null,null,'razed'],"
+        "'range':[2,1,2,1],'layer':[null,'sight','air',null]}"};
+    for (int i = 0; i < 2; i++) {
+        const char *body = quoted(text_of("{'range':1,'viewers':%s}", teams[i]));
+        client_send(&http, "POST", MAP "/fov", WANTS_BYTES, body, strlen(body));
+        ck_assert_int_eq(http.status, 200);
+        ck_assert_mem_eq(http.body, ((uint8_t[]){0xfe, 0x9f, 0xcf}), 3);
+    }
+}
+END_TEST
+
+START_TEST(columns_take_heights_and_defaults) {
+    put_ridge();
+    EXPECT_CALL(&http, "POST", MAP "/fov", "{'range':9,'viewers':{'at':[0.5,0.5]}}", 200,
+                "{'bitmap':'Hw=='}");
+    EXPECT_CALL(&http, "POST", MAP "/fov",
+                "{'range':9,'viewers':{'at':[0.5,0.5],'from_height':[1]}}", 200,
+                "{'bitmap':'AQ=='}");
+    EXPECT_CALL(&http, "POST", MAP "/fov?from_height=2&range=9",
+                "{'viewers':{'at':[[0.5,0.5]],'to_height':0}}", 200, "{'bitmap':'Bw=='}");
+    EXPECT_CALL(&http, "POST", MAP "/fov", "{'range':9,'viewers':{'at':[]}}", 200,
+                "{'bitmap':'AA=='}");
+}
+END_TEST
+
 static void put_plain(int side) {
     buffer rows = {0};
     for (int y = 0; y < side; y++) {
@@ -203,8 +251,19 @@ static const struct {
     {"fov", "{'viewers':[{'at':[1,1]}]}", "missing_field", "viewers[0].range"},
     {"fov?range=1", "{'viewers':[{'at':[1,1]},{}]}", "missing_field", "viewers[1].at"},
     {"fov", "{'viewers':[{'at':[1,1],'range':1e9}]}", "invalid_field", "viewers[0].range"},
-    {"fov?range=1", "{'viewers':[{'at':[1,1],'layer':'sight'}]}", "unknown_field",
+    {"fov?range=1", "{'viewers':[{'at':[1,1],'layer':'sky'}]}", "invalid_field",
      "viewers[0].layer"},
+    {"fov?range=1", "{'viewers':[{'at':[1,1],'corners':'graze'}]}", "unknown_field",
+     "viewers[0].corners"},
+    {"fov?range=1&viewers=1,1", NULL, "invalid_field", "viewers"},
+    {"fov?range=1", "{'viewers':3}", "invalid_field", "viewers"},
+    {"fov?range=1", "{'viewers':{}}", "missing_field", "viewers.at"},
+    {"fov", "{'viewers':{'at':[1,1]}}", "missing_field", "range"},
+    {"fov", "{'viewers':{'at':[[1,1],[2,2]],'range':[1]}}", "invalid_field", "viewers.range"},
+    {"fov", "{'viewers':{'at':[[1,1],[2,2]],'range':-1}}", "invalid_field", "viewers.range"},
+    {"fov", "{'viewers':{'at':[1,1],'range':[1,1e9]}}", "invalid_field", "viewers.range[1]"},
+    {"fov?range=1", "{'viewers':{'at':[1,1],'obstacle':['a','?']}}", "invalid_field",
+     "viewers.obstacle[1]"},
     {"fov?range=1", "{'viewers':[[1,1]]}", "invalid_field", "viewers[0]"},
 };
 
@@ -227,6 +286,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, fov_lists_tiles_row_by_row);
     tcase_add_loop_test(tests, fov_agrees_with_rays_on_the_demo_map, 0, 4);
     tcase_add_test(tests, fog_is_one_bitmap);
+    tcase_add_test(tests, fov_cases);
+    tcase_add_test(tests, viewers_have_their_own_layer_and_obstacle);
+    tcase_add_test(tests, columns_take_heights_and_defaults);
     tcase_add_test(tests, limits_are_above_an_army);
     tcase_add_test(tests, mistakes_name_their_field);
 }

@@ -127,6 +127,9 @@ async function checkQueries() {
   await send("POST", `${MAP}/rays`, 200, { body: new Float32Array(4), query: { layer: "ground" } });
   const viewers = [{ at: [0.5, 0.5], range: 3 }];
   await ask({ op: "fov", viewers });
+  const at = [[0.5, 0.5], [1.5, 0.5]];
+  await ask({ op: "fov", range: 2, viewers: { at, obstacle: [null, "hut"] } });
+  await ask({ op: "targets", at, team: [0, 1], range: 2, seen_by: true });
   await send("POST", `${MAP}/fov`, 200, { body: { viewers }, headers: { Accept: BYTES } });
 }
 

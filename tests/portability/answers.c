@@ -71,6 +71,33 @@ static void add_sight(const gs_map *map, const gs_path_query *query) {
         add(bits[i]);
 }
 
+/* The ends of the rays are the units. */
+static void add_battle(const gs_map *map, const gs_vec2 *ends) {
+    static gs_point at[2 * QUERIES];
+    static uint8_t teams[2 * QUERIES], verdicts[QUERIES];
+    static double ranges[2 * QUERIES];
+    static int32_t heights[2 * QUERIES], targets[2 * QUERIES];
+    static uint32_t seen_by[2 * QUERIES];
+    for (int i = 0; i < 2 * QUERIES; i++) {
+        gs_map_snap(map, ends[i], &at[i]);
+        teams[i] = (uint8_t)(i % 3);
+        ranges[i] = 31.7 * (i % 11);
+        heights[i] = i % 4 * GS_ONE / 2;
+    }
+    gs_meter meter = {.ask_at = UINT64_MAX};
+    const gs_filter filter = {.meter = &meter};
+    const gs_combatants units = {2 * QUERIES, at, teams, ranges, .heights = heights};
+    add(gs_targets(map, &units, &filter, NULL, targets, seen_by));
+    add(gs_los_rays(map, &(gs_rays){ends, QUERIES, .encoding = GS_ENCODING_F64}, &filter,
+                    &(gs_heights){.from = 2 * GS_ONE}, verdicts, NULL));
+    add((double)meter.work);
+    for (int i = 0; i < 2 * QUERIES; i++) {
+        add(targets[i]);
+        add(seen_by[i]);
+        add(verdicts[i / 2]);
+    }
+}
+
 int main(void) {
     rng r = {1};
     grid g = grid_random(&r, 80, 80, 0.02, 12);
@@ -102,6 +129,8 @@ int main(void) {
                       hits));
     for (int i = 0; i < QUERIES; i++)
         add_hit(verdicts[i], &hits[i]);
+
+    add_battle(map, ends);
 
     printf("%016jx\n", (uintmax_t)hash);
     gs_search_destroy(search);

@@ -48,6 +48,8 @@ static bool bind_named(binder *b, field_value *v) {
                                 "'%s' is given more than once%s", f->name,
                                 f->kind == FIELD_POINT ? ", counting its _tile twin" : "");
     b->seen |= bit;
+    if (f->allows_null && !f->most_entries && v->given->kind == VALUE_NULL)
+        return true;
     if (f->given)
         *((bool *)b->input + f->given - 1) = true;
     void *target = (char *)b->input + f->offset;

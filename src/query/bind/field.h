@@ -53,7 +53,8 @@ typedef struct field {
     const char *schema;         /* JSON Schema of a FIELD_LIST or FIELD_VALUE */
     /* Not 0 makes the member a `column`, of integers, numbers, heights, points, names or layers. */
     size_t most_entries;
-    /* An entry may be null, or NaN. It is then NO_POINT, NULL for a name, or -1 for a layer. */
+    /* An entry may be null, or NaN. It is then NO_POINT, NULL for a name, or -1 for a layer.
+     * A null for a field that is no column is as if it were not given. */
     bool allows_null;
 } field;
 

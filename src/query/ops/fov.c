@@ -2,19 +2,7 @@
 #include <limits.h>
 
 #include "query/parts/hits.h"
-#include "query/parts/sight_fields.h"
-
-enum {
-    MAX_VIEWERS = 65536,
-    WORK_OF_A_BOUND_VIEWER = 128
-};
-
-typedef struct viewer_input {
-    gs_point at;
-    double range;
-    bool has_at, has_range;
-    heights_input heights;
-} viewer_input;
+#include "query/parts/viewers.h"
 
 typedef struct fov_input {
     viewer_input viewer; /* first, so that its fields' offsets hold here too */
@@ -23,21 +11,12 @@ typedef struct fov_input {
     walls_input walls;
 } fov_input;
 
-// clang-format off
-#define VIEWER_FIELDS                                                                              \
-    {"at", FIELD_POINT, offsetof(viewer_input, at), "Where the viewer is, in world units.",        \
-     .given = GIVEN(viewer_input, has_at)},                                                        \
-    {"range", FIELD_NUMBER, offsetof(viewer_input, range),                                         \
-     "How far it sees, in world units: at most 1024 tiles.",                                       \
-     .given = GIVEN(viewer_input, has_range)},                                                     \
-    HEIGHT_FIELDS(viewer_input)
-// clang-format on
-
 static const field fields[] = {
     VIEWER_FIELDS,
-    {"viewers", FIELD_LIST, offsetof(fov_input, viewers),
-     "In place of at: a team. Each has at, and may have its own range, from_height and to_height.",
-     .schema = SCHEMA_ARRAY(SCHEMA_NAMED("Viewer"))},
+    {"viewers", FIELD_VALUE, offsetof(fov_input, viewers),
+     "In place of at: a team, as a list of objects or as one object of columns. Each viewer has "
+     "at, and may have its own range, from_height, to_height, layer and obstacle.",
+     .schema = SCHEMA_EITHER(SCHEMA_ARRAY(SCHEMA_NAMED("Viewer")), SCHEMA_NAMED("ViewerColumns"))},
     {"rect", FIELD_RECT, offsetof(fov_input, rect),
      .help = "The tiles to answer for; the whole map by default."},
     WALL_FIELDS(fov_input, walls, "sight"),
@@ -45,30 +24,6 @@ static const field fields[] = {
      .help = "Treat the tile that holds a viewer as open for that viewer."},
     {0},
 };
-
-static const field viewer_fields[] = {VIEWER_FIELDS, {0}};
-
-static bool refuse_range(call *c, double range) {
-    gs_vec2 size = gs_map_describe(c->map)->tile_size;
-    return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "range",
-                            "'range' must be from 0 to %.16g (%d tiles of this map), not %.16g",
-                            GS_MAX_VIEW_RANGE * (size.x < size.y ? size.x : size.y),
-                            GS_MAX_VIEW_RANGE, range);
-}
-
-static bool make_viewer(call *c, const viewer_input *in, gs_viewer *viewer, gs_rect *bounds) {
-    if (!in->has_at)
-        return problem_in_field(c->problem, PROBLEM_MISSING_FIELD, "at",
-                                "'at' is required: where the viewer is, in world units");
-    if (!in->has_range)
-        return problem_in_field(c->problem, PROBLEM_MISSING_FIELD, "range",
-                                "'range' is required: how far the viewer sees, in world units");
-    *viewer = (gs_viewer){.at = in->at,
-                          .range = in->range,
-                          .uses_heights = heights_of(c->map, &in->heights) != NULL,
-                          .heights = in->heights.ends};
-    return gs_fov_bounds(c->map, viewer, bounds) == GS_OK || refuse_range(c, in->range);
-}
 
 /* Fills `seen`, whose rectangle is set. */
 static query_outcome look(call *c, const fov_input *in, const gs_viewer *viewers, size_t count,
@@ -115,7 +70,7 @@ static void write_tiles(call *c, const gs_bitmap *seen) {
 static query_outcome answer_one(call *c, const fov_input *in) {
     gs_viewer viewer = {0};
     gs_rect bounds = {0};
-    if (!make_viewer(c, &in->viewer, &viewer, &bounds))
+    if (!viewer_of(c, &in->viewer, &viewer, &bounds))
         return QUERY_REFUSED;
     if (writer_is_raw(c->out))
         return answer_bitmap(c, in, &viewer, 1);
@@ -126,41 +81,19 @@ static query_outcome answer_one(call *c, const fov_input *in) {
     return outcome;
 }
 
-static bool check_team(call *c, const fov_input *in) {
-    if (in->viewer.has_at)
-        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "at",
-                                "give either 'at' or 'viewers', not both");
-    gs_rect bounds;
-    if (gs_fov_bounds(c->map, &(gs_viewer){.range = in->viewer.range}, &bounds) != GS_OK)
-        return refuse_range(c, in->viewer.range);
-    return in->viewers->count <= MAX_VIEWERS ||
-           problem_in_field(c->problem, PROBLEM_BODY_TOO_LARGE, "viewers",
-                            "a request may have at most %d viewers, not %u", MAX_VIEWERS,
-                            in->viewers->count);
-}
-
-static bool read_viewers(call *c, const fov_input *in, gs_viewer *viewers) {
-    size_t i = 0;
-    for (const input_value *item = in->viewers->first; item; item = item->next, i++) {
-        viewer_input own = in->viewer;
-        binder b = binder_for(c, viewer_fields, &own);
-        gs_rect bounds = {0};
-        if (!bind_object(&b, item, NULL) || !make_viewer(c, &own, &viewers[i], &bounds))
-            return problem_within(c->problem, "viewers", i);
-    }
-    return gs_meter_add(&c->meter, i * WORK_OF_A_BOUND_VIEWER);
-}
-
 static query_outcome run(call *c, const void *input) {
     const fov_input *in = input;
     if (!in->viewers)
         return answer_one(c, in);
-    if (!check_team(c, in))
+    if (in->viewer.has_at) {
+        problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "at",
+                         "give either 'at' or 'viewers', not both");
         return QUERY_REFUSED;
-    gs_viewer *viewers = call_allocate(c, in->viewers->count, sizeof *viewers);
-    if (!viewers || !read_viewers(c, in, viewers))
+    }
+    viewer_list viewers;
+    if (!viewers_of(c, in->viewers, &in->viewer, &viewers))
         return QUERY_REFUSED;
-    return answer_bitmap(c, in, viewers, in->viewers->count);
+    return answer_bitmap(c, in, viewers.items, viewers.count);
 }
 
 static const reply_member reply[] = {
@@ -181,7 +114,9 @@ const query query_fov = {
     .fields = fields,
     .input_size = sizeof(fov_input),
     .reply = reply,
-    .objects = (const named_fields[]){{"Viewer", viewer_fields}, {0}},
+    .objects = (const named_fields[]){{"Viewer", viewer_fields},
+                                      {"ViewerColumns", viewer_column_fields},
+                                      {0}},
     .offers_raw_reply = true,
     .run = run,
 };
