@@ -2,6 +2,8 @@
  * else may tell them apart. Whatever uncovers it must part them. */
 #include <gridsweep/edit.h>
 
+#include "core/map/map.h"
+
 #include "support/grid.h"
 #include "support/testing.h"
 
@@ -34,6 +36,23 @@ START_TEST(an_uncovered_obstacle_blocks_its_own_layers) {
 }
 END_TEST
 
+START_TEST(layers_that_differ_share_the_places_where_they_do_not) {
+    grid g = grid_new(200, 10);
+    grid_fill(&g, (gs_rect){1, 1, 2, 2}, 1);
+    grid_fill(&g, (gs_rect){170, 1, 2, 2}, 3);
+    const gs_map *map = grid_to_map(&g);
+    for (int round = 0; round < 2; round++) {
+        const gs_layer *ground = &map->layers[0], *sight = &map->layers[1];
+        ck_assert_ptr_ne(gs_layer_page_at(ground, 1, 1), gs_layer_page_at(sight, 1, 1));
+        ck_assert_ptr_eq(gs_layer_page_at(ground, 170, 1), gs_layer_page_at(sight, 170, 1));
+        apply(&map, (gs_edit){.op = GS_EDIT_PLACE, .rect = {160, 5, 2, 2}, .id = "house"});
+    }
+    gs_map_release(map);
+    grid_free(&g);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_uncovered_obstacle_blocks_its_own_layers, 0, 6);
+    tcase_add_test(tests, layers_that_differ_share_the_places_where_they_do_not);
 }

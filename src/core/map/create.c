@@ -171,7 +171,8 @@ static gs_status build_layers(gs_map *map, const gs_map_source *source) {
     for (int layer = 0; layer < map->def.layer_count; layer++) {
         if (leaders[layer] != layer)
             gs_layer_share(map, layer, leaders[layer]);
-        else if (!gs_skip_build(map, &map->layers[layer]))
+        else if (!gs_skip_build(map, &map->layers[layer]) ||
+                 gs_layer_share_places(map, layer, NULL, NULL) != GS_OK)
             return GS_ERROR_MEMORY;
     }
     return GS_OK;

@@ -248,17 +248,22 @@ static gs_status finish_pages(editor *e) {
     return status;
 }
 
+static gs_status finish_layer(editor *e, int index) {
+    if (e->costs_changed >> index & 1)
+        gs_costs_find_range(e->map, index, e->meter);
+    if (e->leaders[index] != index) {
+        gs_layer_share(e->map, index, e->leaders[index]);
+        return GS_OK;
+    }
+    const gs_layer *before = &e->before->layers[index];
+    gs_status status = gs_skip_refresh(e->map, &e->map->layers[index], before, e->meter);
+    return status == GS_OK ? gs_layer_share_places(e->map, index, before, e->meter) : status;
+}
+
 static gs_status finish(editor *e) {
     gs_status status = finish_pages(e);
-    for (int layer = 0; status == GS_OK && layer < e->map->def.layer_count; layer++) {
-        if (e->costs_changed >> layer & 1)
-            gs_costs_find_range(e->map, layer, e->meter);
-        if (e->leaders[layer] != layer)
-            gs_layer_share(e->map, layer, e->leaders[layer]);
-        else
-            status = gs_skip_refresh(e->map, &e->map->layers[layer], &e->before->layers[layer],
-                                     e->meter);
-    }
+    for (int layer = 0; status == GS_OK && layer < e->map->def.layer_count; layer++)
+        status = finish_layer(e, layer);
     return status == GS_OK && !gs_meter_add(e->meter, FORK_WORK) ? GS_ERROR_STOPPED : status;
 }
 

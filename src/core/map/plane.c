@@ -33,6 +33,13 @@ static void *node_retain(const void *node) {
     return (void *)node;
 }
 
+/* Atomic steps wait for each other, so without this their cache misses would too. */
+static void prefetch_children(void *const *node, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (node[i])
+            __builtin_prefetch(header_of(node[i]), 1);
+}
+
 static void node_release(void *node, int depth, const gs_allocator *allocator) {
     if (!node)
         return;
@@ -41,8 +48,10 @@ static void node_release(void *node, int depth, const gs_allocator *allocator) {
     GS_ASSERT(references > 0);
     if (references != 1)
         return;
-    if (depth > DEPTH_PAGE)
-        for (size_t i = 0; i < header->size / sizeof(void *); i++)
+    size_t children = depth > DEPTH_PAGE ? header->size / sizeof(void *) : 0;
+    prefetch_children(node, children);
+    for (size_t i = 0; i < children; i++)
+        if (((void **)node)[i])
             node_release(((void **)node)[i], depth - 1, allocator);
     gs_release(allocator, header, sizeof *header + header->size);
 }
@@ -67,9 +76,10 @@ static void *node_unshare(void *node, size_t size, int depth, const gs_allocator
     if (node)
         memcpy(copy, node, kept);
     memset((char *)copy + kept, 0, size - kept);
-    if (depth > DEPTH_PAGE)
-        for (size_t i = 0; i < kept / sizeof(void *); i++)
-            node_retain(((void **)copy)[i]);
+    size_t children = depth > DEPTH_PAGE ? kept / sizeof(void *) : 0;
+    prefetch_children(copy, children);
+    for (size_t i = 0; i < children; i++)
+        node_retain(((void **)copy)[i]);
     node_release(node, depth, allocator);
     return copy;
 }

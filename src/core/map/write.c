@@ -5,6 +5,10 @@
 #include "core/map/hash.h"
 #include "core/map/skip.h"
 
+enum {
+    COMPARE_WORK = 200
+};
+
 bool gs_write_bits(gs_map *map, gs_layer *layer, int32_t column, int32_t row,
                    const gs_page_bits *bits) {
     const gs_layer_page *old = layer->pages.rows[row][column];
@@ -71,4 +75,33 @@ void gs_layer_share(gs_map *map, int index, int source) {
     gs_plane_release(&map->layers[index].pages, &map->allocator);
     map->layers[index] = map->layers[source];
     map->layers[index].pages = gs_plane_share(&map->layers[source].pages);
+}
+
+static bool share_place(gs_map *map, int index, int32_t column, int32_t row) {
+    gs_plane *pages = &map->layers[index].pages;
+    const gs_layer_page *page = pages->rows[row][column];
+    for (int earlier = 0; earlier < index; earlier++) {
+        const gs_layer_page *other = map->layers[earlier].pages.rows[row][column];
+        if (other == page || (memcmp(other->rows, page->rows, sizeof page->rows) == 0 &&
+                              memcmp(other, page, sizeof *page) == 0))
+            return gs_plane_set(pages, &map->allocator, column, row, other);
+    }
+    return true;
+}
+
+gs_status gs_layer_share_places(gs_map *map, int index, const gs_layer *before, gs_meter *meter) {
+    const gs_plane *pages = &map->layers[index].pages;
+    for (int32_t row = 0; index && row < pages->height; row++) {
+        if (before && pages->rows[row] == before->pages.rows[row])
+            continue;
+        for (int32_t column = 0; column < pages->width; column++) {
+            if (before && pages->rows[row][column] == before->pages.rows[row][column])
+                continue;
+            if (!gs_meter_add(meter, COMPARE_WORK * (uint64_t)index))
+                return GS_ERROR_STOPPED;
+            if (!share_place(map, index, column, row))
+                return GS_ERROR_MEMORY;
+        }
+    }
+    return GS_OK;
 }

@@ -25,5 +25,8 @@ gs_layer_page *gs_write_opened(gs_map *map, gs_layer *layer, int32_t column, int
 
 /* Makes layer `index` the same as layer `source`, on the same pages. */
 void gs_layer_share(gs_map *map, int index, int source);
+/* Layers that differ are often alike in places. This lets layer `index` share each page that an
+ * earlier layer has too, of those that are not `before`'s, which may be NULL. */
+gs_status gs_layer_share_places(gs_map *map, int index, const gs_layer *before, gs_meter *meter);
 
 #endif
