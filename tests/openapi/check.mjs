@@ -122,6 +122,9 @@ async function checkQueries() {
   for (const op of ["move", "moves", "path", "reachable", "ground"]) await ask({ op, ...ends });
   for (const op of ["overlap", "near", "fov"]) await ask({ op, at: [1.5, 0.5], range: 2 });
   await ask({ op: "sweep", points: [[0.5, 0.5], [0.5, -1]] });
+  await ask({ op: "flow", to_tile: [0, 1], from: [[0.5, 0.5], [-9000, 0]] });
+  for (const form of ["tiles", "grid"])
+    await ask({ op: "flow", to_tile: [0, 1], max_cost: 2, [form]: true });
   await ask({ op: "intersect", segment: [0, 0, 2, 2], rect: [1, 1, 1, 1] });
   await ask({ op: "rays", hits: true, rays: [[0, 0.5, 3, 0.5], [0, 0, 0, 1], [null, 0, 0, 0]] });
   await send("POST", `${MAP}/rays`, 200, { body: new Float32Array(4), query: { layer: "ground" } });
