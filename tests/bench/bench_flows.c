@@ -1,6 +1,7 @@
 /* Flows and weighted paths in process, beside libtcod's Dijkstra and A* with the same costs. */
-#include <gridsweep/edit.h>
+#include <gridsweep/costs.h>
 
+#include <libtcod/fov.h>
 #include <libtcod/path.h>
 #include <math.h>
 #include <stdio.h>
@@ -121,9 +122,16 @@ static float peer_step_cost(int from_x, int from_y, int to_x, int to_y, void *co
     return 0.5F * (float)(j->costs[to] + j->costs[(size_t)from_y * width + (size_t)from_x]);
 }
 
+/* Without costs it gets a map of its own, which is quicker than a function. */
 static double peer_dijkstra_seconds(job *j) {
-    TCOD_dijkstra_t peer = TCOD_dijkstra_new_using_function(j->g->def.width, j->g->def.height,
-                                                            peer_step_cost, j, (float)M_SQRT2);
+    int32_t width = j->g->def.width, height = j->g->def.height;
+    TCOD_Map *map = TCOD_map_new(width, height);
+    for (int32_t i = 0; i < width * height; i++)
+        TCOD_map_set_properties(map, i % width, i / width, true, !(j->g->tiles[i] & 1));
+    TCOD_dijkstra_t peer =
+        gs_map_costly_layers(j->map)
+            ? TCOD_dijkstra_new_using_function(width, height, peer_step_cost, j, (float)M_SQRT2)
+            : TCOD_dijkstra_new(map, (float)M_SQRT2);
     double best = INFINITY;
     for (int round = 0; round < PEER_ROUNDS && (!round || best < 0.1); round++) {
         double start = bench_cpu_seconds();
@@ -131,6 +139,7 @@ static double peer_dijkstra_seconds(job *j) {
         best = fmin(best, bench_cpu_seconds() - start);
     }
     TCOD_dijkstra_delete(peer);
+    TCOD_map_delete(map);
     return best;
 }
 
@@ -179,7 +188,8 @@ static double peer_path_seconds(job *j) {
     double start = bench_cpu_seconds();
     for (size_t i = 0; i < PATH_COUNT; i++) {
         gs_point from = j->units[2 * i], to = j->units[2 * i + 1];
-        if (!TCOD_path_compute(peer, from.x / GS_ONE, from.y / GS_ONE, to.x / GS_ONE, to.y / GS_ONE))
+        if (!TCOD_path_compute(peer, from.x / GS_ONE, from.y / GS_ONE, to.x / GS_ONE,
+                               to.y / GS_ONE))
             give_up("libtcod found no path");
     }
     double seconds = bench_cpu_seconds() - start;
@@ -225,8 +235,8 @@ static double range_micros(int32_t side) {
 
 int main(void) {
     double uniform = INFINITY, patches = INFINITY, paths = INFINITY, repeat = 0;
-    printf("A flow over the whole map, in ms\n  %-16s %-8s %8s %9s %8s %7s\n", "map", "costs", "flow",
-           "portable", "libtcod", "times");
+    printf("A flow over the whole map, in ms\n  %-16s %-8s %8s %9s %8s %7s\n", "map", "costs",
+           "flow", "portable", "libtcod", "times");
     static job j;
     for (int i = 0; i < MAP_COUNT; i++) {
         grid g = bench_grid(map_names[i]);

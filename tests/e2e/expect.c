@@ -80,7 +80,10 @@ static void run_case(client *c, const cJSON *item, const char *op) {
         client_must(c, "PATCH", "/v1/maps/case", text_of("{\"edits\":[%s]}", text));
         free(text);
     }
-    client_get(c, text_of("/v1/maps/case/%s%s", op, query_string(fields)));
+    if (cJSON_HasObjectItem(fields, "goals")) /* objects do not fit a query string */
+        client_call(c, "POST", text_of("/v1/maps/case/%s", op), without_op);
+    else
+        client_get(c, text_of("/v1/maps/case/%s%s", op, query_string(fields)));
     REQUIRE(c->status == 200 &&
                 json_includes(client_json(c, ""), cJSON_GetObjectItem(item, "expect")),
             "%s: got %s", name, c->body);

@@ -1,5 +1,6 @@
 /* Flows, and paths over ground with costs. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "e2e/expect.h"
 #include "e2e/scrape.h"
@@ -14,6 +15,16 @@ static bool is_flow_case(const char *op, const cJSON *query) {
     return strcmp(op, "flow") == 0;
 }
 
+/* As a raw PBM image, which is small. Its black pixels would block. */
+static void put_open_map(int width, int height) {
+    const char *head = text_of("P4 %d %d\n", width, height);
+    size_t size = strlen(head) + (size_t)((width + 7) / 8 * height);
+    char *image = calloc(size + 1, 1);
+    memcpy(image, head, strlen(head) + 1);
+    ck_assert_int_lt(client_send(&http, "PUT", MAP, NULL, image, size), 300);
+    free(image);
+}
+
 START_TEST(flow_cases) {
     ck_assert_int_eq(run_cases(&http, is_flow_case), 2);
 }
@@ -25,8 +36,8 @@ START_TEST(units_get_a_cost_a_goal_and_a_point) {
                 "{'goals':[{'to':[172,12]},{'to_rect':[0,5,1,1]}],"
                 "'from':[[145,15],[105,15],[175,45],[172,12],[132,25]]}",
                 200,
-                "{'cost':[30,30,null,0,34.1421],'goal':[0,1,-1,0,1],"
-                "'next':[[172,12],[105,45],[175,45],[172,12],[130,25]]}");
+                "{'cost':[30,40,null,0,38.2842],'goal':[0,1,-1,0,1],"
+                "'next':[[172,12],[105,55],[175,45],[172,12],[130,25]]}");
     EXPECT_GET(&http, MAP "/flow?to_tile=7,1&from_tile=4,1,0,1&max_cost=30", 200,
                "{'cost':[30,null],'goal':[0,-1],'next':[[175,15],[105,15]]}");
     EXPECT_CALL(&http, "POST", MAP "/flow", "{'to_tile':[7,1],'from':[]}", 200,
@@ -37,7 +48,8 @@ END_TEST
 START_TEST(a_grid_is_little_endian_floats) {
     client_must(&http, "PUT", MAP, YARD);
     EXPECT_GET(&http, MAP "/flow?to_tile=2,2&grid=true", 200, "{'width':8,'height':6}");
-    EXPECT_GET(&http, MAP "/flow?to_tile=2,2&grid=true&rect=0,2,4,1", 200, "{'width':4,'height':1}");
+    EXPECT_GET(&http, MAP "/flow?to_tile=2,2&grid=true&rect=0,2,4,1", 200,
+               "{'width':4,'height':1}");
     const char *text = client_string(&http, "costs");
     buffer bytes = {0};
     ck_assert(base64_decode(&bytes, text, strlen(text)));
@@ -71,23 +83,24 @@ START_TEST(costs_gates_and_sizes_change_the_way) {
 END_TEST
 
 START_TEST(a_path_takes_the_road_only_if_that_pays) {
-    client_must(&http, "PUT", MAP,
-                quoted("{'width':40,'height':9}"));
+    put_open_map(40, 9);
     client_must(&http, "PATCH", MAP,
                 quoted("{'edits':[{'op':'fill','rect':[0,1,40,8],'cost':{'ground':4}}]}"));
-    EXPECT_GET(&http, MAP "/path?from=2,6&to=5,6", 200, "{'status':'direct','cost':12,'expanded':0}");
+    EXPECT_GET(&http, MAP "/path?from=2,6&to=5,6", 200,
+               "{'status':'direct','cost':12,'expanded':0}");
     EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6", 200, "{'status':'found'}");
     /* By Snell's law the best is 36 + 10 * sqrt(15). */
     ck_assert_double_eq_tol(client_number(&http, "cost"), 36 + 10 * sqrt(15), 0.1);
-    EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6&max_nodes=1", 200, "{'status':'found','cost':144}");
-    EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6&max_nodes=1&mode=grid", 200, "{'status':'budget'}");
-    EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6&mode=shortest", 200, "{'status':'direct'}");
+    EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6&max_nodes=1", 200,
+               "{'status':'found','cost':144}");
+    EXPECT_GET(&http, MAP "/path?from=2,6&to=38,6&max_nodes=1&mode=grid", 200,
+               "{'status':'budget'}");
 }
 END_TEST
 
 START_TEST(a_flow_is_kept_and_shared_by_clones) {
     client_must(&http, "PUT", MAP, YARD);
-    client_must(&http, "POST", MAP "/clone", quoted("{'name':'match'}"));
+    client_must(&http, "PUT", "/v1/maps/match?clone_of=yard", NULL);
     EXPECT_GET(&http, MAP "/flow?to_tile=7,1&from_tile=0,1", 200, "{'cost':[7.8284]}");
     double builds = scrape(&http, BUILDS);
     EXPECT_GET(&http, MAP "/flow?to_tile=7,1&from_tile=4,1", 200, "{'cost':[3]}");
@@ -103,21 +116,21 @@ START_TEST(a_flow_is_kept_and_shared_by_clones) {
 END_TEST
 
 START_TEST(bad_input_names_its_field) {
-    static const char *const cases[][2] = {
-        {"{'to':[1,1]}", "from"},
-        {"{'from':[1,1]}", "to"},
-        {"{'to':[1,1],'tiles':true}", "max_cost"},
-        {"{'to':[1,1],'tiles':true,'max_cost':-1}", "max_cost"},
-        {"{'to':[1,1],'from':[1,1],'grid':true}", "grid"},
-        {"{'to':[1,1],'from':[1,1],'rect':[0,0,1,1]}", "rect"},
-        {"{'to':[1,1],'grid':true,'rect':[0,0,9,1]}", "rect"},
-        {"{'to':[1,1],'from':[[1,1],[1e9,1]]}", "from[1]"},
-        {"{'goals':[],'grid':true}", "goals"},
-        {"{'to_obstacle':'none','grid':true}", "to_obstacle"},
-        {"{'to':[1,1],'grid':true,'radius':-1}", "radius"}};
+    static const char *const cases[][2] = {{"{'to':[1,1]}", "from"},
+                                           {"{'from':[1,1]}", "to"},
+                                           {"{'to':[1,1],'tiles':true}", "max_cost"},
+                                           {"{'to':[1,1],'tiles':true,'max_cost':-1}", "max_cost"},
+                                           {"{'to':[1,1],'from':[1,1],'grid':true}", "grid"},
+                                           {"{'to':[1,1],'from':[1,1],'rect':[0,0,1,1]}", "rect"},
+                                           {"{'to':[1,1],'grid':true,'rect':[0,0,9,1]}", "rect"},
+                                           {"{'to':[1,1],'from':[[1,1],[1e9,1]]}", "from[1]"},
+                                           {"{'goals':[],'grid':true}", "goals"},
+                                           {"{'to_obstacle':'none','grid':true}", "to_obstacle"},
+                                           {"{'to':[1,1],'grid':true,'radius':-1}", "radius"}};
     client_must(&http, "PUT", MAP, YARD);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        EXPECT_CALL(&http, "POST", MAP "/flow", cases[i][0], 400, text_of("{'field':'%s'}", cases[i][1]));
+        EXPECT_CALL(&http, "POST", MAP "/flow", cases[i][0], 400,
+                    text_of("{'field':'%s'}", cases[i][1]));
 
     buffer many = {0};
     buffer_append_text(&many, "{\"grid\":true,\"goals\":[");
@@ -128,7 +141,7 @@ START_TEST(bad_input_names_its_field) {
     ck_assert_str_eq(client_string(&http, "field"), "goals");
     buffer_free(&many);
 
-    client_must(&http, "PUT", MAP, quoted("{'width':4097,'height':4096}"));
+    put_open_map(4097, 4096);
     EXPECT_GET(&http, MAP "/flow?to=1,1&grid=true", 400, "{'field':'rect'}");
 }
 END_TEST

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "portability/flows.h"
 #include "support/grid.h"
 
 enum {
@@ -131,6 +132,7 @@ int main(void) {
         add_hit(verdicts[i], &hits[i]);
 
     add_battle(map, ends);
+    add_flows(&g, map, add);
 
     printf("%016jx\n", (uintmax_t)hash);
     gs_search_destroy(search);

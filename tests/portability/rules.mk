@@ -1,4 +1,4 @@
 # For .ci/steps/50-portability.sh.
 
-$(BUILD)/answers: tests/portability/answers.c tests/support/grid.c $(BUILD)/libgridsweep.a
+$(BUILD)/answers: $(wildcard tests/portability/*.c) tests/support/grid.c $(BUILD)/libgridsweep.a
 	@$(LINK) $(LANGUAGE) $(WARNINGS) -Itests $^ -lm -o $@

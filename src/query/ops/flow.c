@@ -52,7 +52,8 @@ static bool check_form(call *c, const flow_input *in) {
         return problem_in_field(c->problem, PROBLEM_MISSING_FIELD, "from",
                                 "'from' is required, unless 'tiles' or 'grid' is true");
     if (forms > 1)
-        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, in->wants_grid ? "grid" : "tiles",
+        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD,
+                                in->wants_grid ? "grid" : "tiles",
                                 "give only one of 'from', 'tiles' and 'grid'");
     if (in->wants_tiles && !in->has_max_cost)
         return problem_in_field(c->problem, PROBLEM_MISSING_FIELD, "max_cost",
@@ -161,7 +162,8 @@ static query_outcome run(call *c, const void *input) {
     walls w;
     if (!check_form(c, in) || (in->wants_grid && !choose_grid(c, &asked)) ||
         !goals_of(c, &in->goals, &asked.goals) || !body_of(c, &in->body, &asked.body) ||
-        !call_expect(c, (uint64_t)asked.from_count * WORK_OF_A_UNIT) || !walls_of(c, &in->walls, &w))
+        !call_expect(c, (uint64_t)asked.from_count * WORK_OF_A_UNIT) ||
+        !walls_of(c, &in->walls, &w))
         return QUERY_REFUSED;
     asked.filter = w.filter;
     const gs_flow *flow = NULL;
