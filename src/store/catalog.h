@@ -52,7 +52,7 @@ struct store {
     uint64_t highest_volatile; /* the highest version of a map that is not durable */
     version_list history;      /* of all slots, oldest first */
     waiter_list waiters;       /* all, by deadline */
-    uint64_t evictions;
+    uint64_t evictions, superseded;
     bool reachable;
     double in_sync_at;
 

@@ -36,8 +36,10 @@ name_claim claims_make(store *s, slot *entry, bool durable, double *settled_at) 
 }
 
 static void yield_to(store *s, slot *entry, uint64_t stamp) {
+    bool was_superseded = slot_is_superseded(entry);
     if (stamp > entry->rival_stamp)
         entry->rival_stamp = stamp;
+    s->superseded += !was_superseded && slot_is_superseded(entry);
     waiters_wake_ready(s, entry);
 }
 

@@ -96,6 +96,7 @@ bool store_list(store *s, const char *after, size_t limit, store_visitor *visit,
 store_stats store_read_stats(store *s) {
     pthread_mutex_lock(&s->mutex);
     store_stats stats = {.evictions = s->evictions,
+                         .superseded = s->superseded,
                          .database_reachable = s->reachable,
                          .lag_seconds = store_is_shared(s) ? clock_seconds() - s->in_sync_at : 0};
     for (size_t at = 0; at < s->count; at++) {

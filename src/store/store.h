@@ -122,7 +122,7 @@ bool store_write(store *s, const char *name, map_write *write, problem *p);
 
 typedef struct store_stats {
     size_t maps, loaded_maps, damaged_maps;
-    uint64_t evictions;
+    uint64_t evictions, superseded;
     bool database_reachable; /* true unless shared storage is down */
     double lag_seconds;      /* since this daemon last knew itself in sync with shared storage */
 } store_stats;

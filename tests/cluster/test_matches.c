@@ -46,6 +46,7 @@ START_TEST(the_old_copy_is_gone_once_the_new_is_acknowledged) {
         EXPECT_GET(before, "/v1/maps", 200, "{'maps':[{'name':'m'}]}");
         EXPECT_CALL(now, "PATCH", MATCH, PLACE("x"), 200, "{'obstacle_count':1}");
     }
+    ck_assert(metric(a, "superseded") == 1);
 }
 END_TEST
 

@@ -230,6 +230,9 @@ static void write_maps(service *s, buffer *out) {
     write_single(out, "gridsweep_maps_loaded", "Maps in memory.", (double)stats.loaded_maps);
     write_single(out, "gridsweep_maps_damaged", "Stored maps that cannot be read.",
                  (double)stats.damaged_maps);
+    write_single(out, "gridsweep_maps_superseded_total",
+                 "Matches dropped because another daemon made one of their name.",
+                 (double)stats.superseded);
     write_single(out, "gridsweep_map_evictions_total", "Stored maps let go to free memory.",
                  (double)stats.evictions);
     write_single(out, "gridsweep_database_up", "0 while a shared database cannot be reached.",
