@@ -13,15 +13,21 @@
 
 _Atomic relay_fault next_fault;
 atomic_bool relay_hangs;
+const char *_Atomic relay_hangs_at;
 static int listener, server_port;
 
 static bool pass_on(int from, int to, bool from_daemon) {
-    while (relay_hangs)
-        poll(NULL, 0, 5);
     char bytes[65536];
     ssize_t count = read(from, bytes, sizeof bytes);
     if (count <= 0)
         return false;
+    const char *trigger = relay_hangs_at;
+    if (trigger && memmem(bytes, (size_t)count, trigger, strlen(trigger))) {
+        relay_hangs_at = NULL;
+        relay_hangs = true;
+    }
+    while (relay_hangs)
+        poll(NULL, 0, 5);
     relay_fault fault = from_daemon && memmem(bytes, (size_t)count, "COMMIT;", strlen("COMMIT;"))
                             ? atomic_exchange(&next_fault, RELAY_FAITHFUL)
                             : RELAY_FAITHFUL;

@@ -16,6 +16,8 @@ extern _Atomic relay_fault next_fault;
 
 /* While set, nothing passes and nothing closes, as with a server that hangs. */
 extern atomic_bool relay_hangs;
+/* Sets that, once, before passing on a message with this text. */
+extern const char *_Atomic relay_hangs_at;
 
 /* Starts the relay, which lasts as long as the process, and returns `url` changed to go through it.
  */

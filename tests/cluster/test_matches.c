@@ -11,6 +11,8 @@
 static void set_up(void) {
     start_nodes();
     client_must(a, "PUT", MAP, "....");
+    for (int i = 0; i < NODES; i++)
+        client_must(&clients[i], "GET", MAP, NULL);
 }
 
 static void make_match(client *node, const char *match, const char *building) {
@@ -158,6 +160,19 @@ START_TEST(without_the_database_if_match_guards_and_then_the_latest_copy_wins) {
 }
 END_TEST
 
+START_TEST(a_claim_that_was_held_up_loses_to_a_later_one) {
+    put_behind_relay(0);
+    make_match(a, "/v1/maps/first", "old");
+    relay_hangs_at = "make_claims";
+    make_match(a, MATCH, "old");
+    ck_assert(relay_hangs);
+    make_match(b, MATCH, "new");
+    relay_hangs = false;
+    EVENTUALLY(client_get(a, MATCH) == 404);
+    expect_building(b, MATCH, "new");
+}
+END_TEST
+
 START_TEST(claims_come_back_after_a_crash) {
     make_match(a, MATCH, "old");
     postgres("crash");
@@ -188,6 +203,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, haproxy_never_leads_back_to_an_old_copy);
     tcase_add_test(tests, matches_go_on_while_the_database_hangs);
     tcase_add_test(tests, without_the_database_if_match_guards_and_then_the_latest_copy_wins);
+    tcase_add_test(tests, a_claim_that_was_held_up_loses_to_a_later_one);
     tcase_add_test(tests, claims_come_back_after_a_crash);
     tcase_add_test(tests, abandoned_claims_are_dropped);
 }

@@ -9,28 +9,31 @@
 #include "support/clock.h"
 
 #define MICROSECONDS(time) "(extract(epoch FROM " time ") * 1e6)::bigint"
-#define WINS "($5::bigint = 1 OR excluded.stamp > old.stamp)"
+/* A new claim wins even if the clock has gone back, unless it was held up on its way here. */
+#define IS_NEW "($5::bigint = 1 AND excluded.stamp > " MICROSECONDS("now() - interval '0.5 s'") ")"
+#define WINS "(" IS_NEW " OR excluded.stamp > old.stamp)"
 
-/* $1 and $2 list names and stamps, $3 is the holder, $4 this node, $5 whether the claims are new
- * and so win whatever their stamps, and $6 the channel. Node 0 stands for no daemon in particular.
- */
+/* $1 and $2 list names and stamps, $3 is the holder, $4 this node, $5 whether the claims are new,
+ * and $6 the channel. Node 0 stands for no daemon in particular. */
+// clang-format off
 const char postgres_make_claims[] =
-    "WITH asked AS (SELECT * FROM unnest(string_to_array($1, ' '),"
-    "    string_to_array($2, ' ')::bigint[]) WITH ORDINALITY AS asked (name, stamp, place)),"
-    "made AS (INSERT INTO gridsweep_claims AS old"
-    "  SELECT name, $3::bigint, stamp, NULL, now() FROM asked ON CONFLICT (name) DO UPDATE SET"
+    "WITH asked AS ("
+    "  SELECT * FROM unnest(string_to_array($1, ' '), string_to_array($2, ' ')::bigint[])"
+    "    WITH ORDINALITY AS asked (name, stamp, place)),"
+    "made AS ("
+    "  INSERT INTO gridsweep_claims AS old SELECT name, $3::bigint, stamp, NULL, now() FROM asked"
+    "  ON CONFLICT (name) DO UPDATE SET"
     "    node = CASE WHEN " WINS " THEN excluded.node ELSE old.node END,"
-    "    stamp = greatest(excluded.stamp, old.stamp + $5::bigint),"
+    "    stamp = greatest(excluded.stamp, old.stamp + " IS_NEW "::int),"
     "    taken_over_at = CASE WHEN " WINS " AND old.node NOT IN (0, $4::bigint)"
     "      THEN now() ELSE old.taken_over_at END,"
     "    renewed_at = now()"
     "  RETURNING *)"
-    "SELECT node, made.stamp, " MICROSECONDS(
-        "now() - taken_over_at") ","
-                                 "  CASE WHEN taken_over_at = now()"
-                                 "    THEN pg_notify($6, concat_ws(' ', $4::bigint, made.stamp, "
-                                 "name))::text END "
-                                 "FROM made JOIN asked USING (name) ORDER BY place";
+    "SELECT node, made.stamp, " MICROSECONDS("now() - taken_over_at") ","
+    "  CASE WHEN taken_over_at = now()"
+    "    THEN pg_notify($6, concat_ws(' ', $4::bigint, made.stamp, name))::text END "
+    "FROM made JOIN asked USING (name) ORDER BY place";
+// clang-format on
 
 static uint64_t stamp_now(storage *self) {
     return (uint64_t)((clock_seconds() + ((postgres_storage *)self)->clock_offset) * 1e6);
@@ -52,15 +55,18 @@ static bool make(storage *self, const char *name, bool held_here, uint64_t *stam
     postgres_storage *s = (postgres_storage *)self;
     char stamp_text[24];
     snprintf(stamp_text, sizeof stamp_text, "%" PRIu64, *stamp);
-    sql_arguments arguments = arguments_for(s, name, stamp_text, held_here ? s->node : 0, true);
+    uint64_t holder = held_here ? s->node : 0;
+    sql_arguments arguments = arguments_for(s, name, stamp_text, holder, true);
     PGresult *rows = pool_query_unless(&s->pool, &self->silent, "make_claims", &arguments, p);
     if (!rows)
         return false;
-    *stamp = sql_number(rows, 0, 1);
+    bool won = sql_number(rows, 0, 0) == holder;
+    if (won)
+        *stamp = sql_number(rows, 0, 1);
     *since_takeover =
         PQgetisnull(rows, 0, 2) ? INFINITY : fmax(0, (double)(int64_t)sql_number(rows, 0, 2) / 1e6);
     PQclear(rows);
-    return true;
+    return won || problem_set(p, PROBLEM_NOT_READY, "another daemon has made a later one");
 }
 
 static bool lose_link(postgres_storage *s) {
@@ -112,9 +118,11 @@ static bool hear(storage *self, storage_claim_visitor *visit, void *context, boo
                          : NULL;
     if (!rows)
         return lose_link(s);
-    /* A slow reply says little about the server's clock. */
-    if (clock_seconds() - asked_at < 0.1 || s->clock_offset == 0)
-        s->clock_offset = (double)sql_number(rows, 0, 0) / 1e6 - asked_at;
+    /* The server read its clock between the asking and now. Only bounds are taken from that, so a
+     * slow reply does not spoil what a quick one has shown. */
+    double server_time = (double)sql_number(rows, 0, 0) / 1e6;
+    s->clock_offset =
+        fmin(fmax(s->clock_offset, server_time - clock_seconds()), server_time - asked_at);
     PQclear(rows);
     for (PGnotify *note; (note = PQnotifies(s->claims_link)) != NULL; PQfreemem(note)) {
         char *payload = note->extra;
