@@ -2,13 +2,25 @@
 
 #include "query/derived/regions.h"
 
-const char *const path_mode_names[] = {"any_angle", "grid", NULL};
+const char *const path_mode_names[] = {"any_angle", "grid", "shortest", NULL};
+
+static bool suits_mode(call *c, const trip_input *in, const gs_body *body) {
+    if (in->mode != GS_PATH_SHORTEST)
+        return true;
+    if (body->shape == GS_SHAPE_CIRCLE)
+        return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "radius",
+                                "mode 'shortest' is for a point or a 'box'; with 'radius' use "
+                                "'any_angle'");
+    return !in->goals.in_sight ||
+           problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "goal_in_sight",
+                            "mode 'shortest' does not take 'goal_in_sight'; use 'any_angle'");
+}
 
 query_outcome trip_begin(trip *t, call *c, const trip_input *in) {
     t->regions = NULL;
     gs_body body;
     if (!goals_of(c, &in->goals, &t->goals) || !body_of(c, &in->body, &body) ||
-        !walls_of(c, &in->walls, &t->walls))
+        !suits_mode(c, in, &body) || !walls_of(c, &in->walls, &t->walls))
         return QUERY_REFUSED;
     t->asked = (gs_path_query){.from = in->from,
                                .goals = &t->goals,

@@ -27,7 +27,8 @@ extern const char *const path_mode_names[];
     BODY_FIELDS(trip_input, body),                                                                 \
     WALL_FIELDS(trip_input, walls, NULL),                                                          \
     {"mode", FIELD_CHOICE, offsetof(trip_input, mode),                                             \
-     "any_angle, the default, is taut; grid is a cheapest 8-connected path.",                      \
+     "any_angle, the default, is taut; grid is a cheapest 8-connected path; shortest is the "     \
+     "true optimum for a point or box, costs aside.",                                              \
      .choices = path_mode_names}
 // clang-format on
 

@@ -95,7 +95,7 @@ export const PARSERS = {
   radius: numbers(1, positive),
   response: oneOf(["stop", "slide", "bounce"]),
   skin: optionalNumber,
-  mode: oneOf(["any_angle", "grid"]),
+  mode: oneOf(["any_angle", "grid", "shortest"]),
   nearest: flag,
   range: numbers(1, positive),
   from_height: optionalNumber,
