@@ -1,11 +1,12 @@
-/* Jump point search as a user of the meter. */
+/* Jump point search as a user of the meter, and with and without vector instructions. */
+#include "core/path/search.h"
 #include "support/grid.h"
 #include "support/path_checks.h"
 #include "support/testing.h"
 
 enum {
-    SIDE = 2048,
-    MOST_WORK_UNASKED = 25000
+    SIDE = 4096,
+    MOST_WORK_UNASKED = 12000
 };
 
 typedef struct watch {
@@ -36,13 +37,13 @@ START_TEST(one_long_expansion_is_metered_as_it_goes) {
     gs_path path;
     ck_assert_int_eq(gs_path_find(search, map, regions, &query, &path), GS_OK);
     ck_assert_uint_eq(path.expanded, 1);
-    ck_assert_uint_gt(meter.work, SIDE * SIDE / 64);
+    ck_assert_uint_gt(meter.work, 2 * MOST_WORK_UNASKED);
     ck_assert_uint_lt(w.widest_gap, MOST_WORK_UNASKED);
 
     uint64_t whole = meter.work;
     meter = (gs_meter){.ask_at = whole / 10};
     ck_assert_int_eq(gs_path_find(search, map, regions, &query, &path), GS_ERROR_STOPPED);
-    ck_assert_uint_lt(meter.work, whole / 3);
+    ck_assert_uint_lt(meter.work, whole / 2);
 
     gs_regions_release(regions);
     gs_search_destroy(search);
@@ -51,6 +52,38 @@ START_TEST(one_long_expansion_is_metered_as_it_goes) {
 }
 END_TEST
 
+/* The oracle's tests hold whichever code this processor runs; this holds the other to it. */
+START_TEST(the_portable_code_does_the_same_work) {
+    rng r = {(uint64_t)_i};
+    grid g =
+        grid_random(&r, rng_between(&r, 100, 300), rng_between(&r, 100, 300), 0.004 * _i * _i, 30);
+    const gs_map *map = grid_to_map(&g);
+    const gs_regions *regions;
+    gs_search *usual, *portable;
+    ck_assert_int_eq(gs_regions_build(map, &(gs_path_query){0}, NULL, &regions), GS_OK);
+    ck_assert_int_eq(gs_search_create(NULL, &usual), GS_OK);
+    ck_assert_int_eq(gs_search_create(NULL, &portable), GS_OK);
+    portable->shuns_vectors = true;
+    uint64_t expanded = 0;
+    for (int i = 0; i < (is_sampling() ? 20 : 100); i++) {
+        gs_path_query query = {
+            .from = awkward_point(&r, &g, 0), .mode = GS_PATH_GRID, .goal_range = i % 3 * 2.5};
+        query.to = awkward_point(&r, &g, 0);
+        gs_path a = checked_path(usual, map, regions, &query);
+        gs_path b = checked_path(portable, map, regions, &query);
+        REQUIRE(paths_are_equal(&a, &b) && a.work == b.work, "query %d differs", i);
+        expanded += a.expanded;
+    }
+    ck_assert_uint_gt(expanded, 0);
+    gs_search_destroy(usual);
+    gs_search_destroy(portable);
+    gs_regions_release(regions);
+    gs_map_release(map);
+    grid_free(&g);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_portable_code_does_the_same_work, 0, 6);
     tcase_add_test(tests, one_long_expansion_is_metered_as_it_goes);
 }

@@ -15,6 +15,9 @@ typedef struct gs_effort {
     gs_meter *meter;   /* the search adds its own work to it; may be NULL */
 } gs_effort;
 
+/* Sets a page's `entries` from its bits. */
+void gs_jump_summarise(gs_lattice_page *page);
+
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that
  * it is connected with. If the effort, the meter or memory runs out first, returns false, and the
  * way ends at the expanded node that seemed nearest. */

@@ -23,7 +23,14 @@ typedef uint8_t gs_rim[2][2][GS_PAGE_SIDE];
  * numbered from 1, in an order that depends on the rim alone; the others from GS_FIRST_ENCLOSED. */
 #define GS_FIRST_ENCLOSED 256
 
+/* Of a page's lines, entered from one side: those that may have a jump point before any closed
+ * node, and those that have neither. */
+typedef struct gs_entries {
+    uint64_t finds, passes;
+} gs_entries;
+
 typedef struct gs_lattice_page {
+    gs_entries entries[2][2]; /* by axis, and whether the direction is positive */
     gs_lattice_bits bits;
     gs_rim rim; /* each node's piece, or 0 if it is closed */
     uint16_t rim_piece_count;

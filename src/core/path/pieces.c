@@ -1,7 +1,7 @@
 /* Connected pieces within one page, found on runs of open nodes rather than on single nodes. */
 #include <string.h>
 
-#include "core/path/lattice.h"
+#include "core/path/jump.h"
 #include "core/path/sets.h"
 
 enum {
@@ -83,6 +83,7 @@ const gs_lattice_page *gs_lattice_write_page(gs_plane *lattice, const gs_allocat
         return NULL;
     memset(page, 0, sizeof *page);
     page->bits = *bits;
+    gs_jump_summarise(page);
     memcpy(page->first_run, runs.first, sizeof page->first_run);
     number_rim(&runs, page);
     for (size_t run = 0; run < count; run++) {

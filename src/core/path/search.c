@@ -20,9 +20,10 @@ gs_status gs_search_create(const gs_allocator *allocator, gs_search **search) {
 void gs_search_trim(gs_search *search, size_t bytes) {
     if (!search)
         return;
-    gs_list *lists[] = {&search->nodes,   &search->heap,  &search->ties,    &search->slots,
-                        &search->points,  &search->ahead, &search->behind,  &search->corners,
-                        &search->sighted, &search->cones, &search->waiting, &search->landings};
+    gs_list *lists[] = {&search->nodes,  &search->queue.heap, &search->queue.entries,
+                        &search->slots,  &search->points,     &search->ahead,
+                        &search->behind, &search->corners,    &search->sighted,
+                        &search->cones,  &search->waiting,    &search->landings};
     size_t count = sizeof lists / sizeof(gs_list *), held = 0;
     for (size_t i = 0; i < count; i++)
         held += lists[i]->bytes;
@@ -70,8 +71,6 @@ void gs_reverse_points(gs_search *search, size_t first) {
 static bool empty_table(gs_search *search, size_t count) {
     size_t nodes = count / GS_SLOTS_PER_NODE, old_bytes = search->slots.bytes;
     if (!gs_list_reserve(search, &search->nodes, nodes, sizeof(gs_node)) ||
-        !gs_list_reserve(search, &search->heap, nodes + 1, sizeof(gs_queued)) ||
-        !gs_list_reserve(search, &search->ties, nodes, sizeof(uint32_t)) ||
         !gs_list_reserve(search, &search->slots, count, sizeof(gs_slot)))
         return false;
     uint64_t serial = search->first_serial + (uint64_t)search->nodes.count;
@@ -87,8 +86,7 @@ static bool empty_table(gs_search *search, size_t count) {
 bool gs_search_restart(gs_search *search) {
     if (!empty_table(search, FIRST_SLOT_COUNT))
         return false;
-    search->nodes.count = search->heap.count = search->ties.count = 0;
-    search->lowest = 0;
+    search->nodes.count = 0;
     return true;
 }
 
@@ -96,7 +94,9 @@ bool gs_search_grow(gs_search *search) {
     if (search->out_of_memory || !empty_table(search, 2 * search->slots.count))
         return false;
     /* A node that supersedes another comes later, and so ends up in the slot. */
-    for (uint32_t i = 0; i < search->nodes.count; i++)
-        gs_search_slot(search, *gs_search_node(search, i))->serial = search->first_serial + i;
+    for (uint32_t i = 0; i < search->nodes.count; i++) {
+        const gs_node *node = gs_search_node(search, i);
+        gs_search_slot(search, node->x, node->y)->serial = search->first_serial + i;
+    }
     return true;
 }

@@ -2,30 +2,23 @@
  *
  * Jump point search meets few nodes, so they are found through a small hash table that stays in the
  * cache, whatever the size of the map. Nothing is cleared between searches: a slot holds its node's
- * index plus `first_serial`, and raising that empties the table. The order of the queue depends
- * only on what this search has put in it, so earlier searches cannot change an answer. */
+ * index plus `first_serial`, and raising that empties the table. */
 #ifndef GS_CORE_SEARCH_H
 #define GS_CORE_SEARCH_H
 
 #include <gridsweep/path.h>
 
-/* Set in a node's `parent` once a better way to its place is known. */
-#define GS_SUPERSEDED (1U << 31)
-
 typedef struct gs_node {
     uint64_t cost;   /* from the start */
     uint32_t parent; /* the start is its own */
     uint16_t x, y;
+    uint8_t heading;    /* see jump/jumper.h */
+    bool is_superseded; /* a better way to its place is known */
 } gs_node;
 
 typedef struct gs_slot {
     uint32_t place, serial;
 } gs_slot;
-
-typedef struct gs_queued {
-    uint64_t estimate; /* of the whole way through the node */
-    uint32_t node;
-} gs_queued;
 
 /* A point of a path. If it is a wall's corner, `away` points diagonally out of the wall. */
 typedef struct gs_bend {
@@ -39,11 +32,20 @@ typedef struct gs_list {
     size_t count, bytes;
 } gs_list;
 
+#define GS_BUCKETS 1024
+
+/* See queue.h. */
+typedef struct gs_queue {
+    gs_list entries, heap; /* of gs_queued */
+    int64_t first_bucket;
+    int shift;
+    uint32_t current;                 /* no bucket before it is filled */
+    uint64_t filled[GS_BUCKETS / 64]; /* a bit for each */
+    uint32_t tops[GS_BUCKETS];        /* the last entry of each that is filled */
+} gs_queue;
+
 struct gs_search {
     gs_list nodes; /* of gs_node */
-    gs_list heap;  /* of gs_queued; has room for every node, as has `ties` */
-    gs_list ties;  /* of node indices: a stack of those whose estimate is `lowest` */
-    uint64_t lowest;
     gs_list slots; /* of gs_slot; `count` of them, a power of two, are in use */
     uint32_t first_serial;
 
@@ -51,7 +53,9 @@ struct gs_search {
     gs_list ahead, behind, corners;            /* of gs_bend: see smooth.c */
     gs_list sighted, cones, waiting, landings; /* see shortest/ */
     bool out_of_memory;
+    bool shuns_vectors; /* for tests of the portable code */
     gs_allocator allocator;
+    gs_queue queue;
 };
 
 /* Makes room for `count` items in all. On failure sets `out_of_memory`. */
@@ -90,9 +94,9 @@ static inline gs_node *gs_search_node(const gs_search *search, size_t index) {
     return (gs_node *)search->nodes.items + index;
 }
 
-/* The slot of a node's place, claimed for it if it is empty. */
-static inline gs_slot *gs_search_slot(gs_search *search, gs_node node) {
-    uint32_t place = (uint32_t)node.y << 16 | node.x;
+/* The slot of a place, claimed for it if it is empty. */
+static inline gs_slot *gs_search_slot(gs_search *search, uint32_t x, uint32_t y) {
+    uint32_t place = y << 16 | x;
     gs_slot *slots = search->slots.items;
     size_t i = (size_t)(place * 0x9e3779b97f4a7c15U >> 32), mask = search->slots.count - 1;
     while (slots[i & mask].serial >= search->first_serial && slots[i & mask].place != place)
@@ -101,15 +105,9 @@ static inline gs_slot *gs_search_slot(gs_search *search, gs_node node) {
     return &slots[i & mask];
 }
 
-static inline uint32_t gs_node_parent(const gs_node *node) {
-    return node->parent & ~GS_SUPERSEDED;
-}
-
-/* As gs_search_slot, with room to put a node there; NULL if out of memory. */
-static inline gs_slot *gs_search_prepare(gs_search *search, gs_node node) {
-    if (search->nodes.count * GS_SLOTS_PER_NODE == search->slots.count && !gs_search_grow(search))
-        return NULL;
-    return gs_search_slot(search, node);
+/* Makes room for one more node; false if out of memory. It may move the slots. */
+static inline bool gs_search_make_room(gs_search *search) {
+    return search->nodes.count * GS_SLOTS_PER_NODE < search->slots.count || gs_search_grow(search);
 }
 
 /* The best node so far at the slot's place, or NULL. */
@@ -119,64 +117,17 @@ static inline gs_node *gs_search_known(const gs_search *search, const gs_slot *s
     return gs_search_node(search, slot->serial - search->first_serial);
 }
 
-/* Adds a node, which supersedes any at its place, and returns its index. */
-static inline uint32_t gs_search_put(gs_search *search, gs_slot *slot, gs_node node) {
+/* Adds a node at the slot's place, which supersedes any other there, and returns its index. */
+static inline uint32_t gs_search_put(gs_search *search, gs_slot *slot, uint64_t cost,
+                                     uint32_t parent, unsigned heading) {
     gs_node *known = gs_search_known(search, slot);
     if (known)
-        known->parent |= GS_SUPERSEDED;
-    uint32_t index = (uint32_t)search->nodes.count++;
+        known->is_superseded = true;
+    uint32_t index = (uint32_t)search->nodes.count++, place = slot->place;
     slot->serial = search->first_serial + index;
-    *gs_search_node(search, index) = node;
+    *gs_search_node(search, index) =
+        (gs_node){cost, parent, (uint16_t)place, (uint16_t)(place >> 16), (uint8_t)heading, false};
     return index;
-}
-
-/* Adds `node` if no way to its place is as cheap. Returns the cheapest other, or UINT64_MAX. */
-static inline uint64_t gs_search_add(gs_search *search, gs_node node) {
-    gs_slot *slot = gs_search_prepare(search, node);
-    if (!slot)
-        return node.cost;
-    const gs_node *known = gs_search_known(search, slot);
-    uint64_t other = known ? known->cost : UINT64_MAX;
-    if (node.cost < other)
-        gs_search_put(search, slot, node);
-    return other;
-}
-
-static inline void gs_heap_raise(gs_queued *heap, size_t hole, gs_queued entry) {
-    for (; hole > 1 && entry.estimate < heap[hole / 2].estimate; hole /= 2)
-        heap[hole] = heap[hole / 2];
-    heap[hole] = entry;
-}
-
-/* Queues the node that was added last. No estimate is below that of the last node taken. */
-static inline void gs_search_queue(gs_search *search, uint64_t estimate) {
-    uint32_t node = (uint32_t)search->nodes.count - 1;
-    if (estimate == search->lowest)
-        ((uint32_t *)search->ties.items)[search->ties.count++] = node;
-    else
-        gs_heap_raise(search->heap.items, ++search->heap.count, (gs_queued){estimate, node});
-}
-
-/* Takes a node with the lowest estimate; false if none is left. */
-static inline bool gs_search_take(gs_search *search, uint32_t *node) {
-    if (search->ties.count) {
-        *node = ((uint32_t *)search->ties.items)[--search->ties.count];
-        return true;
-    }
-    if (!search->heap.count)
-        return false;
-    gs_queued *heap = search->heap.items;
-    *node = heap[1].node;
-    search->lowest = heap[1].estimate;
-    /* The hole sinks to the bottom without a branch on the keys; the last entry rarely rises. */
-    size_t last = search->heap.count--, hole = 1;
-    for (size_t child = 2; child < last; child = 2 * hole) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    gs_heap_raise(heap, hole, heap[last]);
-    return true;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/invariant.h"
-#include "core/path/planner.h"
+#include "core/path/queue.h"
 #include "core/path/shortest/arrival.h"
 
 #define IS_CONE (1U << 31) /* in the queue, with an index into `waiting` */
@@ -14,6 +14,8 @@ enum {
     START = 0,
     NODE_OFFSET = 2 * GS_MAX_BODY, /* beyond an open edge, nodes are negative */
     ROUNDING = 256,                /* of a length, in units of its last bit */
+    BUCKET_BITS = GS_FRACTION_BITS - 1,
+    LEEWAY = 8 * GS_ONE, /* a cone this near to being the most promising is not worth queueing */
     EXPANSION_WORK = 100,
     CORNER_WORK = 50,
     CONE_WORK = 60,
@@ -27,6 +29,8 @@ typedef struct planner {
     const gs_map *map;
     gs_point start;
     gs_arrival best;
+    double scale; /* from lengths to the queue's estimates, which are in steps */
+    double level; /* cones are carried on while their estimate is within this */
 } planner;
 
 /* Lengths are not negative, so their bits are in the same order as they are. */
@@ -62,19 +66,20 @@ static bool spend(planner *p, uint64_t work) {
     return gs_scanner_spend(&p->scanner, work + ZONE_WORK * (uint64_t)p->destination->count);
 }
 
-static void queue(gs_search *search, double estimate, uint32_t item) {
-    /* The heap starts at index 1. */
-    if (gs_list_reserve(search, &search->heap, search->heap.count + 2, sizeof(gs_queued)))
-        gs_heap_raise(search->heap.items, ++search->heap.count,
-                      (gs_queued){key_of(estimate), item});
+static uint64_t place_in_queue(const planner *p, double length) {
+    return isinf(length) ? UINT64_MAX : (uint64_t)(int64_t)(length * p->scale);
+}
+
+static void queue(const planner *p, double estimate, uint32_t item) {
+    gs_queue_add(p->search, place_in_queue(p, estimate), item);
 }
 
 /* Whether a way to a corner is better than the known one. Where rounding could hide which is the
  * shorter, it is that which can go on in more directions. */
-static bool betters(const planner *p, gs_node node, const gs_cone *cone, const gs_node *known) {
-    if (!known || node.cost + ROUNDING < known->cost)
+static bool betters(const planner *p, uint64_t cost, const gs_cone *cone, const gs_node *known) {
+    if (!known || cost + ROUNDING < known->cost)
         return true;
-    if (node.cost > known->cost + ROUNDING)
+    if (cost > known->cost + ROUNDING)
         return false;
     gs_cone other;
     gs_cone_round(&p->scanner.outline, corner_of(known), point_of(p, known->parent), &other);
@@ -93,21 +98,23 @@ static void queue_sighted(planner *p, gs_point root, uint32_t parent, double so_
             continue;
         double length = so_far + gs_leg_length(p->map, root, cone.root);
         double estimate = length + gs_arrival_bound(p->destination, cone.root);
-        gs_node node = {key_of(length), parent, pack(corner.node.x, corner.away_x),
-                        pack(corner.node.y, corner.away_y)};
-        gs_slot *slot = estimate <= p->best.length ? gs_search_prepare(search, node) : NULL;
-        if (slot && betters(p, node, &cone, gs_search_known(search, slot)))
-            queue(search, estimate, gs_search_put(search, slot, node));
+        if (estimate > p->best.length || !gs_search_make_room(search))
+            continue;
+        gs_slot *slot = gs_search_slot(search, pack(corner.node.x, corner.away_x),
+                                       pack(corner.node.y, corner.away_y));
+        if (betters(p, key_of(length), &cone, gs_search_known(search, slot)))
+            queue(p, estimate, gs_search_put(search, slot, key_of(length), parent, 0));
     }
     search->sighted.count = 0;
 }
 
-static void put_off(gs_search *search, const gs_cone *cone, double estimate) {
+static void put_off(const planner *p, const gs_cone *cone, double estimate) {
+    gs_search *search = p->search;
     gs_cone *waiting = gs_list_add(search, &search->waiting, sizeof *waiting);
     if (!waiting)
         return;
     *waiting = *cone;
-    queue(search, estimate, IS_CONE | (uint32_t)(search->waiting.count - 1));
+    queue(p, estimate, IS_CONE | (uint32_t)(search->waiting.count - 1));
 }
 
 /* Carries on the parts of a node's cone while no way is more promising, and queues the rest. */
@@ -118,10 +125,10 @@ static void settle_cones(planner *p, uint32_t node, gs_point root) {
         gs_cone cone = ((const gs_cone *)search->cones.items)[--search->cones.count];
         double estimate =
             so_far + gs_arrival_bound_through(&p->scanner.outline, p->destination, &cone);
-        if (estimate <= length_of(search->lowest))
+        if (estimate <= p->level)
             gs_cone_advance(&p->scanner, &cone);
         else if (estimate <= p->best.length)
-            put_off(search, &cone, estimate);
+            put_off(p, &cone, estimate);
     }
     queue_sighted(p, root, node, so_far);
 }
@@ -150,7 +157,7 @@ static void expand(planner *p, uint32_t index) {
 }
 
 static bool is_superseded(const planner *p, uint32_t node) {
-    return gs_search_node(p->search, node)->parent & GS_SUPERSEDED;
+    return gs_search_node(p->search, node)->is_superseded;
 }
 
 static void resume(planner *p, uint32_t index) {
@@ -165,14 +172,18 @@ static void resume(planner *p, uint32_t index) {
 static bool search_corners(planner *p, gs_effort *effort, uint32_t *nearest) {
     gs_search *search = p->search;
     double least_left = INFINITY;
-    uint32_t item;
-    while (gs_search_take(search, &item) && length_of(search->lowest) <= p->best.length) {
+    for (gs_queued next; gs_queue_take(search, place_in_queue(p, p->best.length), &next);) {
         if (!spend(p, EXPANSION_WORK) || search->out_of_memory)
             return false;
+        if (next.estimate > place_in_queue(p, p->best.length))
+            continue;
+        uint32_t item = next.item;
+        double estimate = (double)(int64_t)next.estimate / p->scale;
+        p->level = fmin(estimate + LEEWAY / p->scale, p->best.length);
         if (item & IS_CONE) {
             resume(p, item & ~IS_CONE);
         } else if (!is_superseded(p, item)) {
-            double left = length_of(search->lowest) - length_of(gs_search_node(search, item)->cost);
+            double left = estimate - length_of(gs_search_node(search, item)->cost);
             *nearest = left < least_left ? item : *nearest;
             least_left = left < least_left ? left : least_left;
             if (effort->expanded == effort->max_expanded)
@@ -191,7 +202,7 @@ static bool search_corners(planner *p, gs_effort *effort, uint32_t *nearest) {
 static void trace_back(const planner *p, uint32_t index) {
     gs_search *search = p->search;
     size_t first = search->points.count;
-    for (; index != START; index = gs_node_parent(gs_search_node(search, index)))
+    for (; index != START; index = gs_search_node(search, index)->parent)
         gs_add_point(search, point_of(p, index));
     gs_reverse_points(search, first);
 }
@@ -207,10 +218,13 @@ bool gs_plan_shortest(gs_plan *plan) {
                  .destination = plan->destination,
                  .map = trip->mover.view.map,
                  .start = trip->from,
+                 .scale = 1 / fmax(trip->mover.view.map->step.x, trip->mover.view.map->step.y),
                  .best.length = INFINITY};
     gs_arrival_prepare(&p.scanner, plan->destination);
-    gs_search_add(search, (gs_node){.parent = START}); /* no corner packs to its place */
-    queue(search, gs_arrival_bound(p.destination, p.start), START);
+    gs_search_put(search, gs_search_slot(search, 0, 0), 0, START, 0); /* no corner is there */
+    double least = gs_arrival_bound(p.destination, p.start);
+    gs_queue_restart(search, place_in_queue(&p, least), BUCKET_BITS);
+    queue(&p, least, START);
 
     uint32_t nearest = START;
     bool is_complete = search_corners(&p, &plan->effort, &nearest);
