@@ -5,8 +5,8 @@
  * 3. jump point search, which finds a shortest way over the grid;
  * 4. smoothing, which pulls that way taut.
  *
- * The search rounds a body up to whole tiles, and a circle to the box round it. That loses no way
- * that a point or box could take. The same map and query always give the same answer. */
+ * No way is lost that a point, a box or a circle could take within the map. The same map and query
+ * always give the same answer. */
 #ifndef GRIDSWEEP_PATH_H
 #define GRIDSWEEP_PATH_H
 
@@ -44,7 +44,7 @@ typedef enum gs_path_status {
     GS_PATH_EXISTS,    /* likewise: there is a way, which only a search can give */
     GS_PATH_DIRECT,
     GS_PATH_FOUND,
-    GS_PATH_PARTIAL,     /* with `nearest`: ends at the reachable tile nearest the goal */
+    GS_PATH_PARTIAL,     /* with `nearest`: ends as near the goal as it can */
     GS_PATH_UNREACHABLE, /* has no points */
     GS_PATH_BUDGET       /* ends where the search, which was cut short, came nearest the goal */
 } gs_path_status;
@@ -63,7 +63,7 @@ typedef struct gs_path {
     uint64_t reserved[2];
 } gs_path;
 
-/* Which places are connected, on one layer of one map, for bodies that round to one size. Regions
+/* Which places are connected, on one layer of one map, for bodies that are searched alike. Regions
  * never change, so any number of threads may use them at once. They only save time: every call
  * takes NULL, or regions of another map or body, and then makes its own for that call, in
  * scratch memory. */

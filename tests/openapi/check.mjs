@@ -120,6 +120,9 @@ async function checkQueries() {
   const ends = { from_tile: [0, 1], to: [9, 1.5] };
   for (const op of ["sweep", "los"]) await ask({ op, ...ends, all: true });
   for (const op of ["move", "moves", "path", "reachable", "ground"]) await ask({ op, ...ends });
+  const goals = [{ to_tile: [1, 1] }, { to: [0.5, 0.5] }, { to_rect: [0, 0, 1, 1] }];
+  await ask({ op: "path", from_tile: [0, 1], goals, goal_range: 0.25, goal_in_sight: true });
+  await ask({ op: "reachable", from_tile: [0, 1], to_rect: [0, 0, 1, 1], mode: "grid" });
   for (const op of ["overlap", "near", "fov"]) await ask({ op, at: [1.5, 0.5], range: 2 });
   await ask({ op: "sweep", points: [[0.5, 0.5], [0.5, -1]] });
   await ask({ op: "flow", to_tile: [0, 1], from: [[0.5, 0.5], [-9000, 0]] });

@@ -42,6 +42,7 @@ static void add_path(const gs_map *map, gs_search *search, const gs_path_query *
     add(gs_path_find(search, map, NULL, query, &path));
     add(path.length);
     add(path.expanded);
+    add(path.goal);
     for (size_t i = 0; i < path.count; i++)
         add_point(path.points[i]);
 }
@@ -60,6 +61,23 @@ static void add_movement(const gs_map *map, gs_search *search, gs_path_query que
     query.mode = GS_PATH_SHORTEST;
     query.goal_range = query.from.x % 2 ? 20 : 0;
     add_path(map, search, &query);
+}
+
+/* Circles of every kind of lattice, and each kind of goal. */
+static void add_orders(rng *r, const grid *g, const gs_map *map, gs_search *search) {
+    gs_meter meter = {.ask_at = UINT64_MAX};
+    for (int i = 0; i < QUERIES / 4; i++) {
+        gs_goal list[2] = {{.point = awkward_point(r, g, 0)}, {GS_GOAL_RECT, .rect = {0, 0, 3, 2}}};
+        list[1].rect.x = rng_between(r, 0, 77);
+        list[1].rect.y = rng_between(r, 0, 78);
+        gs_goals goals = {list, 1 + (size_t)i % 2, 90.1 * (i % 3), .in_sight = i % 5 == 0};
+        gs_path_query query = {awkward_point(r, g, 0), .filter.meter = &meter,
+                               .mode = i % 7 ? GS_PATH_ANY_ANGLE : GS_PATH_GRID, .nearest = true,
+                               .goals = &goals};
+        add(gs_body_circle(map, 20 + 1.3 * i, &query.body));
+        add_path(map, search, &query);
+    }
+    add((double)meter.work);
 }
 
 static void add_sight(const gs_map *map, const gs_path_query *query) {
@@ -133,6 +151,7 @@ int main(void) {
 
     add_battle(map, ends);
     add_flows(&g, map, add);
+    add_orders(&(rng){2}, &g, map, search);
 
     printf("%016jx\n", (uintmax_t)hash);
     gs_search_destroy(search);

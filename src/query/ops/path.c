@@ -15,7 +15,7 @@ static const field fields[] = {
     TRIP_FIELDS,
     USE_COSTS_FIELD(trip_input, costs),
     {"nearest", FIELD_FLAG, offsetof(trip_input, nearest),
-     .help = "If the goal cannot be reached, go to the reachable tile nearest to it."},
+     .help = "If the goal cannot be reached, go as near to it as possible."},
     {"max_nodes", FIELD_INTEGER, offsetof(trip_input, max_nodes),
      "The most nodes to expand; 262144 by default.", .min = 1, .max = UINT32_MAX},
     {0},
