@@ -2,7 +2,8 @@
 # make run    serves the demo maps
 # make test   runs the tests
 # make bench  measures, beside peers
-# The last three first install any Debian packages that are missing.
+# make npm    builds the npm package
+# The last four first install any Debian packages that are missing.
 #
 # SANITIZE=address or thread builds apart with sanitizers, and WERROR=1 makes warnings errors.
 # CHECKED=1 builds apart with assertions on, as tests and sanitizers always do.
@@ -47,7 +48,7 @@ list_names = mkdir -p $(@D) && printf '$(1)(%s)\n' $(basename $(notdir $(call so
 	&& if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(call sources,src/core))
-SERVICE_OBJECTS := $(call objects,$(filter-out src/core/% src/daemon/main.c,$(call sources,src)))
+SERVICE_OBJECTS := $(call objects,$(filter-out src/core/% src/js/% src/daemon/main.c,$(call sources,src)))
 
 -include $(wildcard src/*/rules.mk config/*/rules.mk)
 include tests/rules.mk

@@ -6,8 +6,8 @@ export default [
   { ignores: ["tests/openapi/generated/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["src/web/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["docs/**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["src/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["docs/**/*.mjs", "src/**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   // Browser tests also hold functions that run in the page.
   {
     files: ["tests/**/*.mjs"],

@@ -4,7 +4,7 @@ npm ci --prefix .ci/node --silent
 PATH=$PWD/.ci/node/node_modules/.bin:$PATH
 
 eslint --config .ci/node/eslint.config.mjs --no-error-on-unmatched-pattern \
-    'docs/**/*.mjs' 'src/web/**/*.js' 'tests/**/*.mjs'
+    'docs/**/*.mjs' 'src/**/*.js' 'src/**/*.mjs' 'tests/**/*.mjs'
 tsc --project .ci/node/tsconfig.json
 [ ! -d src/web ] || tsc --project .ci/node/tsconfig.web.json
 

@@ -1,9 +1,7 @@
-/* RFC 8949, with the little-endian typed arrays of RFC 8746. libcbor reads one head at a time, and
- * builds no tree. The bytes are read twice: first to check and count them, so that a declared
- * length costs nothing until it is there, and then into one block. Typed arrays stay where they
- * are. */
-#include <cbor.h>
-
+/* RFC 8949, with the little-endian typed arrays of RFC 8746. The bytes are read twice: first to
+ * check and count them, so that a declared length costs nothing until it is there, and then into
+ * one block. Typed arrays stay where they are. */
+#include "codec/cbor_head.h"
 #include "codec/codec.h"
 #include "support/limits.h"
 #include "support/utf8.h"
@@ -15,112 +13,6 @@ enum {
     TAG_MAP = 259, /* JavaScript's Map */
     TAG_SELF_DESCRIBED = 55799
 };
-
-typedef enum head_kind {
-    HEAD_VALUE, /* which is complete, or is a list or an object of `count` */
-    HEAD_TAG,
-    HEAD_UNDEFINED,
-    HEAD_BREAK
-} head_kind;
-
-typedef struct head {
-    head_kind kind;
-    input_value value;
-    uint64_t count; /* or the tag */
-    bool is_indefinite;
-} head;
-
-static void on_number(void *context, double number) {
-    *(head *)context = (head){.value = {VALUE_NUMBER, .number = number}};
-}
-
-static void on_float(void *context, float number) {
-    on_number(context, number);
-}
-
-#define ON_INTEGERS(bits)                                                                          \
-    static void on_uint##bits(void *context, uint##bits##_t number) {                              \
-        on_number(context, (double)number);                                                        \
-    }                                                                                              \
-    static void on_negint##bits(void *context, uint##bits##_t number) {                            \
-        on_number(context, -1 - (double)number);                                                   \
-    }
-
-ON_INTEGERS(8)
-ON_INTEGERS(16)
-ON_INTEGERS(32)
-ON_INTEGERS(64)
-
-static void on_bytes(void *context, cbor_data bytes, size_t length) {
-    *(head *)context = (head){.value = {VALUE_BYTES, .bytes = bytes}, .count = length};
-}
-
-static void on_text(void *context, cbor_data bytes, size_t length) {
-    *(head *)context = (head){.value = {VALUE_TEXT, .bytes = bytes}, .count = length};
-}
-
-static void on_list(void *context, size_t count) {
-    *(head *)context = (head){.value = {VALUE_LIST}, .count = count};
-}
-
-static void on_object(void *context, size_t count) {
-    *(head *)context = (head){.value = {VALUE_OBJECT}, .count = count};
-}
-
-#define ON_INDEFINITE(name, kind)                                                                  \
-    static void on_indefinite_##name(void *context) {                                              \
-        *(head *)context = (head){.value = {kind}, .is_indefinite = true};                         \
-    }
-
-ON_INDEFINITE(bytes, VALUE_BYTES)
-ON_INDEFINITE(text, VALUE_TEXT)
-ON_INDEFINITE(list, VALUE_LIST)
-ON_INDEFINITE(object, VALUE_OBJECT)
-
-static void on_tag(void *context, uint64_t tag) {
-    *(head *)context = (head){HEAD_TAG, .count = tag};
-}
-
-static void on_null(void *context) {
-    *(head *)context = (head){.value = {VALUE_NULL}};
-}
-
-static void on_flag(void *context, bool flag) {
-    *(head *)context = (head){.value = {VALUE_FLAG, .flag = flag}};
-}
-
-static void on_undefined(void *context) {
-    *(head *)context = (head){.kind = HEAD_UNDEFINED};
-}
-
-static void on_break(void *context) {
-    *(head *)context = (head){.kind = HEAD_BREAK};
-}
-
-static const struct cbor_callbacks callbacks = {.uint8 = on_uint8,
-                                                .uint16 = on_uint16,
-                                                .uint32 = on_uint32,
-                                                .uint64 = on_uint64,
-                                                .negint8 = on_negint8,
-                                                .negint16 = on_negint16,
-                                                .negint32 = on_negint32,
-                                                .negint64 = on_negint64,
-                                                .float2 = on_float,
-                                                .float4 = on_float,
-                                                .float8 = on_number,
-                                                .byte_string = on_bytes,
-                                                .byte_string_start = on_indefinite_bytes,
-                                                .string = on_text,
-                                                .string_start = on_indefinite_text,
-                                                .array_start = on_list,
-                                                .indef_array_start = on_indefinite_list,
-                                                .map_start = on_object,
-                                                .indef_map_start = on_indefinite_object,
-                                                .tag = on_tag,
-                                                .null = on_null,
-                                                .boolean = on_flag,
-                                                .undefined = on_undefined,
-                                                .indef_break = on_break};
 
 typedef struct reader {
     const unsigned char *bytes;
@@ -137,18 +29,16 @@ static bool refuse(const reader *r, const char *reason) {
 
 static bool read_head(reader *r, head *h) {
     r->head_at = r->at;
-    *h = (head){0};
-    struct cbor_decoder_result result = {.status = CBOR_DECODER_NEDATA};
-    if (r->at < r->length)
-        result = cbor_stream_decode(r->bytes + r->at, r->length - r->at, &callbacks, h);
-    if (result.status != CBOR_DECODER_FINISHED && result.status != CBOR_DECODER_NEDATA)
+    *h = (head){.kind = HEAD_CUT_SHORT};
+    const size_t left = r->length - r->at;
+    const size_t size = left ? cbor_read_head(r->bytes + r->at, left, h) : 0;
+    if (h->kind == HEAD_INVALID)
         return refuse(r,
                       "the CBOR is not valid here, or has a tag or simple value that is not read");
     /* Every item and every byte that a head declares takes a byte at least. */
-    if (result.status == CBOR_DECODER_NEDATA ||
-        (h->kind == HEAD_VALUE && h->count > r->length - r->at))
+    if (h->kind == HEAD_CUT_SHORT || (h->kind == HEAD_VALUE && h->count > left))
         return refuse(r, "the CBOR ends too soon");
-    r->at += result.read;
+    r->at += size;
     return true;
 }
 
@@ -162,11 +52,11 @@ static bool is_text(const char *text, size_t length) {
 }
 
 static bool copy_piece(reader *r, const head *piece) {
-    if (piece->value.kind == VALUE_TEXT && !is_text(piece->value.bytes, piece->count))
+    if (piece->value.kind == VALUE_TEXT && !is_text(piece->value.bytes, (size_t)piece->count))
         return refuse(r, "text must be UTF-8, and cannot hold a NUL");
     if (r->texts && piece->count)
-        memcpy(r->texts + r->text_size, piece->value.bytes, piece->count);
-    r->text_size += piece->count;
+        memcpy(r->texts + r->text_size, piece->value.bytes, (size_t)piece->count);
+    r->text_size += (size_t)piece->count;
     return true;
 }
 

@@ -43,6 +43,9 @@ typedef struct import_report {
 const gs_map *format_import(const char *bytes, size_t length, const import_options *options,
                             import_report *report, problem *p);
 
+/* The same for the JSON document alone, with no options. It needs none of the other readers. */
+const gs_map *format_import_document(const char *text, size_t length, problem *p);
+
 typedef struct export_options {
     const char *format; /* NULL for the JSON document */
     gs_rect rect;       /* within the map */

@@ -269,3 +269,23 @@ const gs_map *format_import(const char *bytes, size_t length, const import_optio
         buffer_free(&in.costs[layer]);
     return map;
 }
+
+const gs_map *format_import_document(const char *text, size_t length, problem *p) {
+    importer in = {.options = &(import_options){0},
+                   .report = &(import_report){0},
+                   .p = p,
+                   .source = {text, length},
+                   .def.tile_size = {1, 1}};
+    json_source kept = {0};
+    const gs_map *map = NULL;
+    if (json_source_parse(&in, &kept) && name_layers(&in) && read_document(&in) &&
+        settle_frame(&in) && room_for_map(&in))
+        map = build(&in);
+    json_source_free(&kept);
+    buffer_free(&in.tiles);
+    buffer_free(&in.heights);
+    buffer_free(&in.obstacles);
+    for (int layer = 0; layer < GS_MAX_LAYERS; layer++)
+        buffer_free(&in.costs[layer]);
+    return map;
+}

@@ -55,6 +55,12 @@ static const field remove_fields[] = {
     {0},
 };
 
+const field edit_list_fields[] = {
+    {"edits", FIELD_LIST, 0, "The edits, applied in order, all or none.", .required = true,
+     .schema = SCHEMA_ARRAY(SCHEMA_EDIT)},
+    {0},
+};
+
 const named_fields edit_ops[] = {
     [GS_EDIT_FILL] = {"fill", fill_fields},
     [GS_EDIT_PLACE] = {"place", place_fields},

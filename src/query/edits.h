@@ -8,6 +8,9 @@
 
 #define SCHEMA_EDIT SCHEMA_NAMED("Edit")
 
+/* Of a body that has only the list, whose input is a pointer to it. */
+extern const field edit_list_fields[];
+
 /* Each op, and its other fields. */
 extern const named_fields edit_ops[];
 

@@ -25,6 +25,10 @@ typedef struct reply_member {
 #define SCHEMA_POINT SCHEMA_TUPLE(SCHEMA_NUMBER, 2)
 #define SCHEMA_TILE SCHEMA_TUPLE(SCHEMA_INTEGER, 2)
 #define SCHEMA_RECT SCHEMA_TUPLE(SCHEMA_INTEGER, 4)
+/* A reply's column. The comment names its typed array in CBOR, for those who generate types. */
+#define SCHEMA_COLUMN(entry, typed_array)                                                          \
+    "{\"type\":\"array\",\"items\":" entry ",\"$comment\":\"" typed_array "\"}"
+#define SCHEMA_BYTES "{\"type\":\"string\",\"contentEncoding\":\"base64\"}"
 #define SCHEMA_NAMED(name) "{\"$ref\":\"#/components/schemas/" name "\"}"
 #define SCHEMA_HIT SCHEMA_NAMED("Hit")
 

@@ -1,8 +1,6 @@
 #include "api/parts/description.h"
 
-#include <gridsweep/costs.h>
-#include <gridsweep/edit.h>
-#include <gridsweep/teams.h>
+#include "query/parts/map_content.h"
 
 /* Only a list shows a map that is not in memory, and then has the first four alone. */
 const reply_member description_members[] = {
@@ -36,46 +34,11 @@ const reply_member obstacle_members[] = {
     {0},
 };
 
-static void write_content(writer out, const gs_map *map) {
-    const gs_map_def *def = gs_map_describe(map);
-    WRITE_KEY(out, "width");
-    write_integer(out, def->width);
-    WRITE_KEY(out, "height");
-    write_integer(out, def->height);
-    WRITE_KEY(out, "tile_size");
-    write_pair(out, def->tile_size);
-    WRITE_KEY(out, "origin");
-    write_pair(out, def->origin);
-    WRITE_KEY(out, "outside");
-    write_text(out, def->outside_open ? "open" : "blocked");
-    WRITE_KEY(out, "layers");
-    write_layers(out, map, UINT16_MAX);
-    WRITE_KEY(out, "blocked");
-    write_begin_object(out);
-    for (int i = 0; i < def->layer_count; i++) {
-        write_key(out, def->layer_names[i]);
-        write_integer(out, gs_map_blocked_count(map, i));
-    }
-    write_end_object(out);
-    WRITE_KEY(out, "obstacle_count");
-    write_integer(out, (int64_t)gs_map_obstacle_count(map));
-    WRITE_KEY(out, "has_heights");
-    write_flag(out, gs_map_has_heights(map));
-    if (gs_map_costly_layers(map)) {
-        WRITE_KEY(out, "costly_layers");
-        write_layers(out, map, gs_map_costly_layers(map));
-    }
-    if (gs_map_gate_teams(map)) {
-        WRITE_KEY(out, "gate_teams");
-        write_teams(out, gs_map_gate_teams(map));
-    }
-}
-
 void description_write(writer out, const char *name, const map_version *s) {
     WRITE_KEY(out, "name");
     write_text(out, name);
     if (s->map)
-        write_content(out, s->map);
+        map_content_write(out, s->map);
     char checksum[CHECKSUM_TEXT_SIZE];
     map_version_checksum_text(s, checksum);
     WRITE_KEY(out, "version");

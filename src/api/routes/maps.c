@@ -44,15 +44,9 @@ static outcome handle_describe(exchange *x) {
     return OUTCOME_DONE;
 }
 
-static const field patch_fields[] = {
-    {"edits", FIELD_LIST, 0, "The edits, applied in order, all or none.", .required = true,
-     .schema = SCHEMA_ARRAY(SCHEMA_EDIT)},
-    {0},
-};
-
 static outcome handle_patch(exchange *x) {
     const input_value *edits = NULL;
-    binder b = binder_for(&x->call, patch_fields, &edits);
+    binder b = binder_for(&x->call, edit_list_fields, &edits);
     if (!bind_object(&b, x->body.root, NULL) || !bind_finish(&b))
         return OUTCOME_REFUSED;
     if (!buffer_reserve(&x->response.body, DESCRIPTION_MAX_BYTES))
@@ -79,7 +73,7 @@ const route routes_maps[] = {
      .pool = POOL_WORK, .handle = handle_list},
     {"GET", MAP_PATH, "Describe a map.", ACCESS_READ, .reply = description_members,
      .map_use = MAP_READ, .handle = handle_describe},
-    {"PATCH", MAP_PATH, "Edit a map.", ACCESS_WRITE, .body_fields = patch_fields,
+    {"PATCH", MAP_PATH, "Edit a map.", ACCESS_WRITE, .body_fields = edit_list_fields,
      .body_limit = LIMIT_QUERY_BYTES, .reply = description_members, .map_use = MAP_EDITED,
      .handle = handle_patch},
     {"DELETE", MAP_PATH, "Delete a map.", ACCESS_WRITE, .pool = POOL_WRITE,

@@ -10,8 +10,8 @@
 #include "support/json_writer.h"
 
 #define REFERENCE(kind, name) "{\"$ref\":\"#/components/" kind "/" name "\"}"
-#define BYTES_CONTENT "\"" MEDIA_BYTES "\":{\"schema\":" SCHEMA_BYTES "}"
-#define SCHEMA_BYTES "{\"type\":\"string\",\"contentMediaType\":\"" MEDIA_BYTES "\"}"
+#define BYTES_CONTENT "\"" MEDIA_BYTES "\":{\"schema\":" SCHEMA_FILE "}"
+#define SCHEMA_FILE "{\"type\":\"string\",\"contentMediaType\":\"" MEDIA_BYTES "\"}"
 #define DOCUMENT_CONTENT "\"" MEDIA_JSON "\":{\"schema\":" SCHEMA_NAMED("MapDocument") "}"
 #define MAP_HEADERS                                                                                \
     "\"headers\":{\"ETag\":" REFERENCE("headers", "ETag") ",\"Gridsweep-Version\":" REFERENCE(     \
@@ -106,7 +106,7 @@ static void write_content(buffer *out, const endpoint *e) {
         buffer_printf(out, "\"%s\":{}", r->reply_type);
     else
         JSON_LITERAL(out, DOCUMENT_CONTENT ",\"text/plain\":{\"schema\":" SCHEMA_STRING "},"
-                                           "\"image/png\":{\"schema\":" SCHEMA_BYTES "}");
+                                           "\"image/png\":{\"schema\":" SCHEMA_FILE "}");
     if (e->query && (e->query->raw_field || e->query->offers_raw_reply))
         JSON_LITERAL(out, BYTES_CONTENT);
     json_end_object(out);

@@ -49,7 +49,7 @@ static uint64_t hash_page(const void *page) {
 /* The slot of an equal page, or the empty one where it belongs. */
 static known_page *slot_for(const gs_sharing *s, known_page wanted) {
     size_t size = gs_page_size(wanted.page);
-    for (size_t i = wanted.hash;; i++) {
+    for (size_t i = (size_t)wanted.hash;; i++) {
         known_page *slot = &s->slots[i & (s->capacity - 1)];
         if (!slot->page || (slot->hash == wanted.hash && gs_page_size(slot->page) == size &&
                             memcmp(slot->page, wanted.page, size) == 0))

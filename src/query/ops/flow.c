@@ -177,11 +177,11 @@ static query_outcome run(call *c, const void *input) {
 }
 
 static const reply_member reply[] = {
-    {"cost", SCHEMA_ARRAY(SCHEMA_OR_NULL(SCHEMA_NUMBER)),
+    {"cost", SCHEMA_COLUMN(SCHEMA_OR_NULL(SCHEMA_NUMBER), "Float64Array"),
      "With from: what each unit's way costs. Null if it has none within max_cost.", true},
-    {"goal", SCHEMA_ARRAY(SCHEMA_INTEGER),
+    {"goal", SCHEMA_COLUMN(SCHEMA_INTEGER, "Int32Array"),
      "With from: the index of the goal that each way leads to, or -1.", true},
-    {"next", SCHEMA_ARRAY(SCHEMA_POINT),
+    {"next", SCHEMA_COLUMN(SCHEMA_POINT, "Float64Array"),
      "With from: a point well ahead on each way, to which sweep is clear. A unit that has arrived, "
      "or has no way, gets its own place.",
      true},
@@ -189,7 +189,7 @@ static const reply_member reply[] = {
      "With tiles: column, row and cost of each tile within max_cost, row by row.", true},
     {"width", SCHEMA_INTEGER, "With grid: its width in tiles.", true},
     {"height", SCHEMA_INTEGER, "With grid: its height in tiles.", true},
-    {"costs", SCHEMA_STRING,
+    {"costs", SCHEMA_BYTES,
      "With grid: base64 of a little-endian float32 for each tile, row-major; infinity for no way.",
      true},
     {0},

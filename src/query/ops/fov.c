@@ -100,7 +100,7 @@ static const reply_member reply[] = {
     {"tiles", SCHEMA_ARRAY(SCHEMA_TILE), "With at: the tiles in view, row by row.", true},
     {"width", SCHEMA_INTEGER, "With viewers: the bitmap's width in tiles.", true},
     {"height", SCHEMA_INTEGER, "With viewers: the bitmap's height in tiles.", true},
-    {"bitmap", SCHEMA_STRING,
+    {"bitmap", SCHEMA_BYTES,
      "With viewers: base64 of a bit for each tile, set if any of them sees it. Row-major, low bit "
      "first, rows padded to a byte. With Accept: application/octet-stream, these bytes are the "
      "whole reply.",

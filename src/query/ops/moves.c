@@ -115,11 +115,11 @@ static query_outcome run(call *c, const void *input) {
 }
 
 static const reply_member reply[] = {
-    {"position", SCHEMA_ARRAY(SCHEMA_OR_NULL(SCHEMA_POINT)),
+    {"position", SCHEMA_COLUMN(SCHEMA_OR_NULL(SCHEMA_POINT), "Float64Array"),
      "Where each mover ends, and fits. Null if it starts in a wall with no free place in reach.",
      false},
-    {"contacts", SCHEMA_ARRAY(SCHEMA_INTEGER), "How many walls each met.", false},
-    {"pushed_out", SCHEMA_ARRAY(SCHEMA_BOOLEAN),
+    {"contacts", SCHEMA_COLUMN(SCHEMA_INTEGER, "Int32Array"), "How many walls each met.", false},
+    {"pushed_out", SCHEMA_COLUMN(SCHEMA_BOOLEAN, "Uint8Array"),
      "Whether each first had to be pushed out of a wall.", false},
     {0},
 };

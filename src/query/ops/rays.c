@@ -216,7 +216,7 @@ static query_outcome run(call *c, const void *input) {
 }
 
 static const reply_member reply[] = {
-    {"clear", SCHEMA_ARRAY(SCHEMA_OR_NULL(SCHEMA_BOOLEAN)),
+    {"clear", SCHEMA_COLUMN(SCHEMA_OR_NULL(SCHEMA_BOOLEAN), "Uint8Array"),
      "For each ray, whether it is clear; null if it is invalid.", false},
     {"hits", SCHEMA_ARRAY(SCHEMA_OR_NULL(SCHEMA_HIT)), "With hits: each ray's first, or null.",
      true},

@@ -76,11 +76,11 @@ static query_outcome run(call *c, const void *input) {
 }
 
 static const reply_member reply[] = {
-    {"target", SCHEMA_ARRAY(SCHEMA_INTEGER),
+    {"target", SCHEMA_COLUMN(SCHEMA_INTEGER, "Int32Array"),
      "For each unit, the index of the nearest unit of another team that is within its range and in "
      "its sight, the lowest of equals; or -1.",
      false},
-    {"seen_by", SCHEMA_ARRAY(SCHEMA_INTEGER),
+    {"seen_by", SCHEMA_COLUMN(SCHEMA_INTEGER, "Uint32Array"),
      "With seen_by: for each unit, bit n is set if a unit of team n, not its own, sees it.", true},
     {0},
 };
