@@ -22,8 +22,10 @@ bool maintenance_rest(store *s, double seconds) {
 static bool await_tick(store *s) {
     double now = clock_seconds(), tick = now + TICK_SECONDS;
     pthread_mutex_lock(&s->mutex);
-    for (; now < tick && !s->closing; now = clock_seconds())
+    while (now < tick && !s->closing) {
         clock_wait_until(&s->schedule_changed, &s->mutex, fmin(tick, waiters_wake_late(s, now)));
+        now = clock_seconds();
+    }
     bool closing = s->closing;
     pthread_mutex_unlock(&s->mutex);
     return !closing;

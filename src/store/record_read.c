@@ -105,7 +105,7 @@ const gs_map *record_apply_edits(const void *bytes, size_t length, const gs_map 
     if (open_record(&r, bytes, length, KIND_EDITS, p) &&
         (take(&r, &count, sizeof count) || malformed(p)) && take_edits(&r, count, &edits, p) &&
         accept_status(gs_map_edit(map, (const void *)edits.data, count, &edited, NULL), p))
-        *cost += record_replay_cost((const void *)edits.data, count);
+        *cost += record_replay_cost((const void *)edits.data, edits.length / sizeof(gs_edit));
     buffer_free(&edits);
     return edited;
 }

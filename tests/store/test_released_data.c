@@ -8,7 +8,7 @@
 #define FOLDER "tests/store/released/"
 
 static void restore_data_directory(void) {
-    process copy = process_start(ARGUMENTS("install", "-D", "-m", "600", FOLDER "gridsweep.db",
+    process copy = process_start(ARGUMENTS("install", "-D", "-m", "600", (FOLDER "gridsweep.db"),
                                            text_of("%s/gridsweep.db", backend_place())));
     ck_assert_int_eq(process_wait(&copy), 0);
 }
@@ -26,7 +26,7 @@ static void restore_dump(void) {
 }
 
 static void start(void) {
-    served = daemon_start(ARGUMENTS(backend_flag(), backend_place(), "--maps", FOLDER "maps"));
+    served = daemon_start(ARGUMENTS(backend_flag(), backend_place(), "--maps", (FOLDER "maps")));
     http = client_to(served.address);
 }
 
