@@ -31,7 +31,9 @@ function column(numbers, like, name) {
   if (name === "clear") return numbers.map((verdict) => [true, false, null][verdict]);
   if (typeof like[0] === "boolean") return numbers.map(Boolean);
   if (numbers.length === like.length) return numbers.map((n) => (Number.isFinite(n) ? n : null));
-  return like.map((_, i) => (Number.isNaN(numbers[2 * i]) ? null : numbers.slice(2 * i, 2 * i + 2)));
+  return like.map((_, i) =>
+    Number.isNaN(numbers[2 * i]) ? null : numbers.slice(2 * i, 2 * i + 2),
+  );
 }
 
 function asJson(value, like, name) {
@@ -39,7 +41,9 @@ function asJson(value, like, name) {
   if (ArrayBuffer.isView(value)) return column([...value], like, name);
   if (Array.isArray(value)) return value.map((item, i) => asJson(item, like[i]));
   if (value === null || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map(([k, part]) => [k, asJson(part, like[k], k)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([k, part]) => [k, asJson(part, like[k], k)]),
+  );
 }
 
 async function compare(url, fields, typed) {
@@ -55,5 +59,9 @@ for (const { op, ...fields } of samples.queries) {
   const url = op === "intersect" ? `${process.argv[2]}/v1/intersect` : `${map}/${op}`;
   await compare(url, fields, packed(fields));
 }
-await compare(`${map}/batch`, { queries: samples.queries }, { queries: samples.queries.map(packed) });
+await compare(
+  `${map}/batch`,
+  { queries: samples.queries },
+  { queries: samples.queries.map(packed) },
+);
 console.log(`cbor-x gets the answers of JSON for ${samples.queries.length} samples.`);

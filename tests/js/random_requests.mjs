@@ -9,8 +9,15 @@ const IDS = ["hut", "gate", "wall"];
 export class Dice {
   constructor(seed) {
     this.state = seed;
-    this.tile = this.pick([[1, 1], [64, 32], [0.3, 0.2]]);
-    this.origin = this.pick([[0, 0], [-1.5, 0.25]]);
+    this.tile = this.pick([
+      [1, 1],
+      [64, 32],
+      [0.3, 0.2],
+    ]);
+    this.origin = this.pick([
+      [0, 0],
+      [-1.5, 0.25],
+    ]);
   }
 
   unit() {
@@ -26,8 +33,16 @@ export class Dice {
 
   many = (count, make) => Array.from({ length: count }, make);
   tileIndex = () => [this.below(WIDTH), this.below(HEIGHT)];
-  rect = () => [this.below(WIDTH - 4), this.below(HEIGHT - 4), 1 + this.below(4), 1 + this.below(4)];
-  point = () => this.tileIndex().map((at, axis) => this.origin[axis] + (at + this.pick([0, 0.5, this.unit()])) * this.tile[axis]);
+  rect = () => [
+    this.below(WIDTH - 4),
+    this.below(HEIGHT - 4),
+    1 + this.below(4),
+    1 + this.below(4),
+  ];
+  point = () =>
+    this.tileIndex().map(
+      (at, axis) => this.origin[axis] + (at + this.pick([0, 0.5, this.unit()])) * this.tile[axis],
+    );
 
   map() {
     const grid = (make) => this.many(HEIGHT, () => this.many(WIDTH, make));
@@ -61,7 +76,8 @@ export class Dice {
       return typeof value[0] === "number" ? make() : this.many(count, make);
     }
     if (name.endsWith("rect") && Number.isInteger(value[0])) return this.rect();
-    if (isList && /^(viewers|goals|orders|box|segment|other|ignore)$/.test(name)) return value.map((item) => this.vary(name, item, count));
+    if (isList && /^(viewers|goals|orders|box|segment|other|ignore)$/.test(name))
+      return value.map((item) => this.vary(name, item, count));
     if (isList) return this.many(count, () => this.vary(name, this.pick(value), count));
     if (value && typeof value === "object") return this.varyAll(value, count);
     if (/^(radius|box)$/.test(name)) return size * this.pick([0.3, 0.5, 0.7, 1.2]);
@@ -69,16 +85,27 @@ export class Dice {
   }
 
   varyAll(fields, count) {
-    return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, this.vary(name, value, count)]));
+    return Object.fromEntries(
+      Object.entries(fields).map(([name, value]) => [name, this.vary(name, value, count)]),
+    );
   }
 
   /** A varied sample, and some of the fields that it leaves out. */
   query() {
     const query = this.varyAll(this.pick(samples.queries), 2 + this.below(20));
     const { properties } = schemas[`${query.op[0].toUpperCase()}${query.op.slice(1)}Fields`];
-    const extras = { team: this.below(3), ignore: [this.pick(IDS)], layer: this.pick(["ground", "sight"]), goal_range: this.tile[0] * 2 };
+    const extras = {
+      team: this.below(3),
+      ignore: [this.pick(IDS)],
+      layer: this.pick(["ground", "sight"]),
+      goal_range: this.tile[0] * 2,
+    };
     for (const [name, schema] of Object.entries(properties)) {
-      const extra = schema.enum ? this.pick(schema.enum) : schema.type === "boolean" ? this.unit() < 0.7 : extras[name];
+      const extra = schema.enum
+        ? this.pick(schema.enum)
+        : schema.type === "boolean"
+          ? this.unit() < 0.7
+          : extras[name];
       if (!(name in query) && extra !== undefined && this.unit() < 0.2) query[name] = extra;
     }
     return query;
@@ -89,7 +116,11 @@ export class Dice {
     const { op, ...fields } = this.query();
     const luck = this.unit();
     if (luck < 0.05) return ["edit", this.many(1 + this.below(3), () => this.edit())];
-    if (luck < 0.1) return ["batch", { edits: [this.edit()], dry_run: luck < 0.07, queries: this.many(4, () => this.query()) }];
+    if (luck < 0.1)
+      return [
+        "batch",
+        { edits: [this.edit()], dry_run: luck < 0.07, queries: this.many(4, () => this.query()) },
+      ];
     return [op, fields];
   }
 }
@@ -98,10 +129,15 @@ export class Dice {
 export async function outcomesOf(map, calls) {
   const outcomes = [];
   const differs = /^(version|name|durable)$/;
-  const typed = (value) => (ArrayBuffer.isView(value) ? `${value.constructor.name} ${value}` : value);
+  const typed = (value) =>
+    ArrayBuffer.isView(value) ? `${value.constructor.name} ${value}` : value;
   for (const [method, argument] of [...calls, ["describe"], ["export"]]) {
     try {
-      outcomes.push(JSON.stringify(await map[method](argument), (name, value) => (differs.test(name) ? undefined : typed(value))));
+      outcomes.push(
+        JSON.stringify(await map[method](argument), (name, value) =>
+          differs.test(name) ? undefined : typed(value),
+        ),
+      );
     } catch ({ code, field, detail, stack }) {
       outcomes.push(code ? `refused: ${code} ${field} ${detail}` : stack);
     }

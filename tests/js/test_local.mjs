@@ -20,13 +20,19 @@ test("a document may be an object, text, bytes or packed", async () => {
     costs: { ground: packed(new Uint8Array([1, 2, 255])) },
   };
   const { checksum } = await load(plain);
-  for (const form of [tight, JSON.stringify(plain), Buffer.from(JSON.stringify(tight))]) assert.equal((await load(form)).checksum, checksum);
+  for (const form of [tight, JSON.stringify(plain), Buffer.from(JSON.stringify(tight))])
+    assert.equal((await load(form)).checksum, checksum);
   assert.equal(typeof tight.heights, "string");
 });
 
 test("an export that must be packed loads again", async () => {
   const layers = ["a", "b", "c", "d", "e", "f", "g"];
-  const map = await load({ width: 300, height: 200, layers, tiles: packed(Uint16Array.from({ length: 60000 }, (_, i) => i % 128)) });
+  const map = await load({
+    width: 300,
+    height: 200,
+    layers,
+    tiles: packed(Uint16Array.from({ length: 60000 }, (_, i) => i % 128)),
+  });
   assert.equal(typeof map.export().tiles, "string");
   assert.equal((await load(map.export())).checksum, map.checksum);
 });
@@ -34,25 +40,47 @@ test("an export that must be packed loads again", async () => {
 test("a bad document names its fault", async () => {
   const faults = [
     [{ rows: ["..", "."] }, { code: "unreadable_map", detail: /row 2 has 1 tiles/ }],
-    [{ rows: ["."], colour: 1 }, { code: "unreadable_map", field: "colour" }],
-    [{ rows: ["."], heights: "AAAA" }, { code: "unreadable_map", field: "heights" }],
-    [{ rows: ["."], heights: packed(new Int32Array(2)) }, { code: "unreadable_map", field: "heights" }],
+    [
+      { rows: ["."], colour: 1 },
+      { code: "unreadable_map", field: "colour" },
+    ],
+    [
+      { rows: ["."], heights: "AAAA" },
+      { code: "unreadable_map", field: "heights" },
+    ],
+    [
+      { rows: ["."], heights: packed(new Int32Array(2)) },
+      { code: "unreadable_map", field: "heights" },
+    ],
     [{ rows: [".\0"] }, { code: "unreadable_map" }],
     ["<map/>", { code: "unreadable_map", detail: /not JSON/ }],
     [undefined, { code: "unreadable_map" }],
     [{ width: 16384, height: 16384, tiles: packed(new Uint16Array(1)) }, { code: "map_too_large" }],
   ];
-  for (const [document, problem] of faults) await assert.rejects(load(document), { name: "GridsweepError", ...problem });
+  for (const [document, problem] of faults)
+    await assert.rejects(load(document), { name: "GridsweepError", ...problem });
 });
 
 test("a bad request throws its problem, and changes nothing", async () => {
   const map = await load(["..."]);
   const circular = { ...ACROSS };
   circular.ignore = [circular];
-  assert.throws(() => map.sweep({ ...ACROSS, radius: -1 }), { code: "invalid_field", field: "radius", status: 400 });
+  assert.throws(() => map.sweep({ ...ACROSS, radius: -1 }), {
+    code: "invalid_field",
+    field: "radius",
+    status: 400,
+  });
   assert.throws(() => map.moves({ from: new Float32Array(3), to: [0, 0] }), { field: "from" });
-  assert.throws(() => map.edit([...WALL, { op: "place", id: "b", rect: [9, 9, 1, 1] }]), { field: "edits[1].rect" });
-  for (const fields of [undefined, 7, circular, { ...ACROSS, radius: 1n }, { ...ACROSS, layer: "ground\0" }])
+  assert.throws(() => map.edit([...WALL, { op: "place", id: "b", rect: [9, 9, 1, 1] }]), {
+    field: "edits[1].rect",
+  });
+  for (const fields of [
+    undefined,
+    7,
+    circular,
+    { ...ACROSS, radius: 1n },
+    { ...ACROSS, layer: "ground\0" },
+  ])
     assert.throws(() => map.sweep(fields), GridsweepError);
   assert.deepEqual(map.sweep(ACROSS), { version: 1, clear: true });
 });
@@ -74,7 +102,10 @@ test("a long loop of edits and queries holds its memory flat", async () => {
   const sizes = [];
   for (let round = 0; round < 60; round++) {
     const match = template.clone();
-    await outcomesOf(match, dice.many(200, () => dice.call()));
+    await outcomesOf(
+      match,
+      dice.many(200, () => dice.call()),
+    );
     match.free();
     (await load(template.export())).free();
     sizes.push(wasm.memory.buffer.byteLength);
@@ -86,7 +117,7 @@ test("a map that the memory does not hold is an error, and the others go on", as
   const small = await load(["..."]);
   const large = { width: 2048, height: 2048, tiles: packed(new Uint16Array(2048 * 2048)) };
   const hoard = [];
-  for (let block; (block = wasm.allocate(4 << 20)); ) hoard.push(block);
+  for (let block; (block = wasm.allocate(4 << 20));) hoard.push(block);
   await assert.rejects(load(large), { code: "out_of_memory" });
   hoard.splice(0, 4).forEach(wasm.release);
   await assert.rejects(load(large), { code: "out_of_memory" });

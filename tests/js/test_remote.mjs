@@ -23,10 +23,17 @@ after(() => daemon.stop());
 async function withProxy(meddle, use) {
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray());
-    const forward = () => fetch(daemon.url + request.url.slice(1), { method: request.method, headers: request.headers, body: body.length ? body : undefined });
+    const forward = () =>
+      fetch(daemon.url + request.url.slice(1), {
+        method: request.method,
+        headers: request.headers,
+        body: body.length ? body : undefined,
+      });
     if (await meddle(request, response, forward)) return;
     const reply = await forward();
-    response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(Buffer.from(await reply.arrayBuffer()));
+    response
+      .writeHead(reply.status, Object.fromEntries(reply.headers))
+      .end(Buffer.from(await reply.arrayBuffer()));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   try {
@@ -44,7 +51,10 @@ test("it uploads, lists and deletes", async () => {
   await client.delete("yard");
   await assert.rejects(map.describe(), { code: "no_such_map", status: 404 });
   await assert.rejects(client.upload("a/b", "..."), { code: "invalid_name" });
-  await assert.rejects(client.map("demo").sweep({ from: [0, 0] }), { code: "missing_field", field: "to" });
+  await assert.rejects(client.map("demo").sweep({ from: [0, 0] }), {
+    code: "missing_field",
+    field: "to",
+  });
 });
 
 test("it sends its token", async () => {
@@ -63,7 +73,8 @@ test("it sends its token", async () => {
 test("a match outlives a restart, with any history of edits", async () => {
   const dice = new Dice(3);
   const match = await client.clone("riverlands", "long");
-  for (let i = 0; i < 200; i++) await (i % 2 ? match.edit([dice.edit()]) : match.batch({ edits: [dice.edit(), dice.edit()] }));
+  for (let i = 0; i < 200; i++)
+    await (i % 2 ? match.edit([dice.edit()]) : match.batch({ edits: [dice.edit(), dice.edit()] }));
   await match.batch({ dry_run: true, edits: wall("never") });
   await assert.rejects(match.edit([...wall("never"), { op: "none" }]), { field: "edits[1].op" });
   const before = await match.export();
@@ -99,7 +110,10 @@ test("calls that are not awaited keep their order and their arrays", async () =>
   const calls = [];
   for (let i = 0; i < 40; i++) {
     rays.set([16, 16, 20, 16]);
-    calls.push(match.batch({ edits: wall(`w${i}`), queries: [{ op: "rays", rays }] }), match.describe());
+    calls.push(
+      match.batch({ edits: wall(`w${i}`), queries: [{ op: "rays", rays }] }),
+      match.describe(),
+    );
     rays.fill(16);
   }
   (await Promise.all(calls)).forEach((reply, i) => {
@@ -111,7 +125,8 @@ test("calls that are not awaited keep their order and their arrays", async () =>
 
 test("an edit whose answer is lost is made once", () => {
   let drops = 1;
-  const dropAnswer = async (request, response, forward) => request.method === "PATCH" && drops-- > 0 && (await forward()) && response.destroy();
+  const dropAnswer = async (request, response, forward) =>
+    request.method === "PATCH" && drops-- > 0 && (await forward()) && response.destroy();
   return withProxy(dropAnswer, async (url) => {
     const match = await connect(url).clone("riverlands", "unsure");
     assert.equal((await match.edit(wall("a"))).obstacle_count, 1);
@@ -122,7 +137,9 @@ test("an edit whose answer is lost is made once", () => {
 
 test("it waits for Retry-After, and keeps its connection", () => {
   const times = [];
-  const refuseOnce = (_, response) => times.push(performance.now()) === 1 && response.writeHead(503, { "Retry-After": "1" }).end("busy");
+  const refuseOnce = (_, response) =>
+    times.push(performance.now()) === 1 &&
+    response.writeHead(503, { "Retry-After": "1" }).end("busy");
   return withProxy(refuseOnce, async (url, server) => {
     let connections = 0;
     server.on("connection", () => connections++);
@@ -135,13 +152,25 @@ test("it waits for Retry-After, and keeps its connection", () => {
 
 test("it gives up", async () => {
   let asked = 0;
-  await withProxy((_, response) => ++asked && response.writeHead(502).end("no"), (url) => assert.rejects(connect(url, { retries: 2 }).list(), { code: "bad_gateway", status: 502 }));
+  await withProxy(
+    (_, response) => ++asked && response.writeHead(502).end("no"),
+    (url) =>
+      assert.rejects(connect(url, { retries: 2 }).list(), { code: "bad_gateway", status: 502 }),
+  );
   assert.equal(asked, 3);
   let closed;
-  await withProxy(() => true, async (url) => {
-    await assert.rejects(connect(url, { timeout: 100 }).list(), { code: "timeout" });
-    await assert.rejects(connect(url).map("m").describe({ signal: AbortSignal.timeout(50) }), { name: "TimeoutError" });
-    closed = url;
-  });
+  await withProxy(
+    () => true,
+    async (url) => {
+      await assert.rejects(connect(url, { timeout: 100 }).list(), { code: "timeout" });
+      await assert.rejects(
+        connect(url)
+          .map("m")
+          .describe({ signal: AbortSignal.timeout(50) }),
+        { name: "TimeoutError" },
+      );
+      closed = url;
+    },
+  );
   await assert.rejects(connect(closed, { retries: 1 }).list(), { code: "no_connection" });
 });

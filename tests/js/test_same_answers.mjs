@@ -16,7 +16,10 @@ let daemon, browser, page;
 /** Serves the package as it is, with no bundler. */
 const files = createServer(async ({ url }, response) => {
   const isFile = /^\/[a-z]+\.(js|wasm)$/.test(url);
-  response.setHeader("Content-Type", url.endsWith(".js") ? "text/javascript" : isFile ? "application/wasm" : "text/html");
+  response.setHeader(
+    "Content-Type",
+    url.endsWith(".js") ? "text/javascript" : isFile ? "application/wasm" : "text/html",
+  );
   response.end(isFile ? await readFile(`build/npm/lib${url}`) : "<!doctype html>");
 });
 
@@ -36,7 +39,9 @@ after(async () => {
 
 function inChromium(open, calls) {
   const sent = JSON.stringify(calls);
-  return page.evaluate(`(async () => { const gridsweep = await import("/index.js"); return (${outcomesOf})(await ${open}, ${sent}); })()`);
+  return page.evaluate(
+    `(async () => { const gridsweep = await import("/index.js"); return (${outcomesOf})(await ${open}, ${sent}); })()`,
+  );
 }
 
 const answered = new Map(QUERY_NAMES.map((name) => [name, 0]));
@@ -51,16 +56,31 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const others = {
       Node: await outcomesOf(await load(document), calls),
       Chromium: await inChromium(`gridsweep.load(${JSON.stringify(document)})`, calls),
-      ...(seed === 1 && { "Chromium's client": await inChromium(`gridsweep.connect("${daemon.url}").clone("template", "page")`, calls) }),
+      ...(seed === 1 && {
+        "Chromium's client": await inChromium(
+          `gridsweep.connect("${daemon.url}").clone("template", "page")`,
+          calls,
+        ),
+      }),
     };
     for (const [place, outcomes] of Object.entries(others))
-      expected.forEach((outcome, i) => assert.equal(outcomes[i], outcome, `${place}, ${JSON.stringify(calls[i])}:\n${outcomes[i]}\n${outcome}`));
-    calls.forEach(([method], i) => expected[i].startsWith("{") && answered.set(method, (answered.get(method) ?? 0) + 1));
+      expected.forEach((outcome, i) =>
+        assert.equal(
+          outcomes[i],
+          outcome,
+          `${place}, ${JSON.stringify(calls[i])}:\n${outcomes[i]}\n${outcome}`,
+        ),
+      );
+    calls.forEach(
+      ([method], i) =>
+        expected[i].startsWith("{") && answered.set(method, (answered.get(method) ?? 0) + 1),
+    );
   });
 }
 
 test("every kind of request was answered often", () => {
-  for (const [method, count] of answered) assert(count >= 15, `${method} was answered ${count} times`);
+  for (const [method, count] of answered)
+    assert(count >= 15, `${method} was answered ${count} times`);
 });
 
 test("a reply's typed arrays are those that the types declare", async () => {
@@ -71,7 +91,11 @@ test("a reply's typed arrays are those that the types declare", async () => {
     const { properties } = schemas[`${op[0].toUpperCase()}${op.slice(1)}Result`];
     for (const [name, value] of Object.entries(map[op](fields))) {
       const declared = properties[name].contentEncoding ? "Uint8Array" : properties[name].$comment;
-      assert.equal(ArrayBuffer.isView(value) ? value.constructor.name : undefined, declared, `${name} of ${op}`);
+      assert.equal(
+        ArrayBuffer.isView(value) ? value.constructor.name : undefined,
+        declared,
+        `${name} of ${op}`,
+      );
     }
   }
 });

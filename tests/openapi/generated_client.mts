@@ -12,10 +12,19 @@ const params = { path: { map: "generated" } };
 
 const file: Schemas["MapDocument"] = {
   rows: ["....", ".#..", "...."],
-  costs: { ground: [[1, 1, 1, 1], [1, 1, 4, 1], [1, 1, 1, 1]] },
+  costs: {
+    ground: [
+      [1, 1, 1, 1],
+      [1, 1, 4, 1],
+      [1, 1, 1, 1],
+    ],
+  },
   obstacles: [{ id: "gate", rect: [3, 0, 1, 1], open_to: [1] }],
 };
-const [from, to] = [[0.5, 1.5], [3.5, 1.5]];
+const [from, to] = [
+  [0.5, 1.5],
+  [3.5, 1.5],
+];
 const queries: { [Op in Query["op"]]: Extract<Query, { op: Op }> } = {
   fov: { op: "fov", range: 2, viewers: [{ at: from }, { at_tile: [3, 2], range: 1 }] },
   ground: { op: "ground", from, to },
@@ -43,10 +52,16 @@ assert.equal(made.data?.obstacle_count, 1);
 
 const batch = await api.POST("/v1/maps/{map}/batch", {
   params,
-  body: { edits: [{ op: "place", id: "hut", rect: [0, 0, 1, 1] }], queries: Object.values(queries) },
+  body: {
+    edits: [{ op: "place", id: "hut", rect: [0, 0, 1, 1] }],
+    queries: Object.values(queries),
+  },
 });
 assert.equal(batch.data?.results.length, Object.keys(queries).length);
-assert.deepEqual(batch.data?.results.flatMap((result) => ("error" in result ? [result.error.code] : [])), []);
+assert.deepEqual(
+  batch.data?.results.flatMap((result) => ("error" in result ? [result.error.code] : [])),
+  [],
+);
 
 // It sends these lists as from=0.5&from=1.5.
 const swept = await api.GET("/v1/maps/{map}/sweep", {
@@ -55,7 +70,10 @@ const swept = await api.GET("/v1/maps/{map}/sweep", {
 assert.deepEqual(swept.data?.hit?.tile, [1, 1]);
 
 const listed = await api.GET("/v1/maps/{map}/obstacles", { params });
-assert.deepEqual(listed.data?.obstacles.map((obstacle) => obstacle.id), ["gate", "hut"]);
+assert.deepEqual(
+  listed.data?.obstacles.map((obstacle) => obstacle.id),
+  ["gate", "hut"],
+);
 const exported = await api.GET("/v1/maps/{map}/export", { params });
 assert.deepEqual(exported.data?.obstacles?.[0].open_to, [1]);
 console.log("A generated client compiles and runs.");

@@ -14,7 +14,10 @@ const holdsNumbers = (schema) => /^(number|integer)$/.test(schema.type);
 /** @param {Schema} schema @returns {boolean} */
 function isMadeOfNumbers(schema) {
   if (schema.anyOf) return schema.anyOf.some(isMadeOfNumbers);
-  return holdsNumbers(schema) || (schema.type === "array" && holdsNumbers(schema.items.anyOf?.[0] ?? schema.items));
+  return (
+    holdsNumbers(schema) ||
+    (schema.type === "array" && holdsNumbers(schema.items.anyOf?.[0] ?? schema.items))
+  );
 }
 
 /** @param {Schema} schema @param {boolean} isInput */
@@ -22,9 +25,12 @@ function arrayType(schema, isInput) {
   if (schema.$comment) return schema.$comment;
   const item = typeOf(schema.items, isInput);
   const isTuple = schema.minItems > 0 && schema.minItems === schema.maxItems;
-  if (!isInput) return isTuple ? `[${Array(schema.minItems).fill(item).join(", ")}]` : `(${item})[]`;
+  if (!isInput)
+    return isTuple ? `[${Array(schema.minItems).fill(item).join(", ")}]` : `(${item})[]`;
   // Columns have a limit, and `rays` is the one list of tuples that may be objects too.
-  const mayBeTyped = schema.maxItems ? isMadeOfNumbers(schema.items) : schema.items.anyOf?.[0].minItems;
+  const mayBeTyped = schema.maxItems
+    ? isMadeOfNumbers(schema.items)
+    : schema.items.anyOf?.[0].minItems;
   return `readonly (${item})[]${mayBeTyped ? " | Numbers" : ""}`;
 }
 
@@ -37,7 +43,8 @@ function objectType(schema, isInput) {
   });
   const choices = (schema.allOf ?? []).map((/** @type {Schema} */ choice) => {
     const needs = (choice.oneOf ?? choice.anyOf).map(
-      (/** @type {Schema} */ { required }) => `{ ${required.map((/** @type {string} */ name) => `${name}: {}`).join("; ")} }`,
+      (/** @type {Schema} */ { required }) =>
+        `{ ${required.map((/** @type {string} */ name) => `${name}: {}`).join("; ")} }`,
     );
     return ` & (${needs.join(" | ")})`;
   });
@@ -48,9 +55,11 @@ function objectType(schema, isInput) {
 function typeOf(schema, isInput) {
   if (schema.$ref) return schema.$ref.split("/").pop();
   if (schema.const) return JSON.stringify(schema.const);
-  if (schema.enum) return schema.enum.map((/** @type {string} */ text) => JSON.stringify(text)).join(" | ");
+  if (schema.enum)
+    return schema.enum.map((/** @type {string} */ text) => JSON.stringify(text)).join(" | ");
   const choices = schema.oneOf ?? schema.anyOf;
-  if (choices && !schema.type) return choices.map((/** @type {Schema} */ choice) => typeOf(choice, isInput)).join(" | ");
+  if (choices && !schema.type)
+    return choices.map((/** @type {Schema} */ choice) => typeOf(choice, isInput)).join(" | ");
   if (schema.type === "array") return arrayType(schema, isInput);
   if (schema.type === "object") return objectType(schema, isInput);
   if (schema.contentEncoding) return "Uint8Array";
@@ -58,14 +67,19 @@ function typeOf(schema, isInput) {
 }
 
 /** @type {string[]} */
-const titles = schemas.Query.oneOf.map((/** @type {Schema} */ query) => typeOf(query, true).replace(/Query$/, ""));
+const titles = schemas.Query.oneOf.map((/** @type {Schema} */ query) =>
+  typeOf(query, true).replace(/Query$/, ""),
+);
 const isReply = /(Result|^Hit|^Map|^Obstacle|^Problem|^Failure)$/;
 const types = Object.entries(schemas).map(([name, schema]) => {
   // JavaScript has a Map of its own.
   return `export type ${name === "Map" ? "Description" : name} = ${typeOf(schema, !isReply.test(name))};\n`;
 });
 
-writeFileSync(`${folder}/queries.js`, `export const QUERY_NAMES = ${JSON.stringify(titles.map((title) => title.toLowerCase()))};\n`);
+writeFileSync(
+  `${folder}/queries.js`,
+  `export const QUERY_NAMES = ${JSON.stringify(titles.map((title) => title.toLowerCase()))};\n`,
+);
 writeFileSync(
   `${folder}/queries.d.ts`,
   `// Generated from the daemon's tables of fields.

@@ -10,9 +10,18 @@ const MOST_KEPT = 1 << 21;
 
 /** By the arrays' own tags, which also hold for those of another frame. @type {Record<string, number>} */
 const TAGS = {
-  Uint8Array: 64, Uint8ClampedArray: 68, Uint16Array: 69, Uint32Array: 70, BigUint64Array: 71,
-  Int8Array: 72, Int16Array: 77, Int32Array: 78, BigInt64Array: 79,
-  Float16Array: 84, Float32Array: 85, Float64Array: 86,
+  Uint8Array: 64,
+  Uint8ClampedArray: 68,
+  Uint16Array: 69,
+  Uint32Array: 70,
+  BigUint64Array: 71,
+  Int8Array: 72,
+  Int16Array: 77,
+  Int32Array: 78,
+  BigInt64Array: 79,
+  Float16Array: 84,
+  Float32Array: 85,
+  Float64Array: 86,
 };
 
 /** @type {Record<number, new (buffer: ArrayBuffer) => ArrayBufferView>} */
@@ -159,7 +168,8 @@ class Decoder {
     const start = this.take(length);
     let text = "";
     if (length < ONE_BYTE_FOLLOWS)
-      for (let at = start; at < this.at && this.bytes[at] < 0x80; at++) text += String.fromCharCode(this.bytes[at]);
+      for (let at = start; at < this.at && this.bytes[at] < 0x80; at++)
+        text += String.fromCharCode(this.bytes[at]);
     return text.length === length ? text : utf8Decoder.decode(this.bytes.subarray(start, this.at));
   }
 
@@ -190,7 +200,8 @@ class Decoder {
     if (major === TEXT) return this.text(argument);
     if (major === LIST) return this.list(argument);
     if (major === OBJECT) return this.object(argument);
-    if (major === TAG && argument in REPLY_ARRAYS) return new REPLY_ARRAYS[argument](this.value().buffer);
+    if (major === TAG && argument in REPLY_ARRAYS)
+      return new REPLY_ARRAYS[argument](this.value().buffer);
     throw new RangeError(`the CBOR has the byte ${first}, which no reply has`);
   }
 }

@@ -7,12 +7,16 @@ const MOST_BYTES = 2 ** 28;
 const PIECE = 3 * 4096;
 
 /** @param {string} detail @param {string} [field] @param {unknown} [cause] */
-const unreadable = (detail, field, cause) => new GridsweepError({ status: 422, code: "unreadable_map", detail, field }, { cause });
+const unreadable = (detail, field, cause) =>
+  new GridsweepError({ status: 422, code: "unreadable_map", detail, field }, { cause });
 
 /** @param {string} base64 */
 async function inflate(base64) {
   const packed = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const reader = new Blob([packed])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .getReader();
   const pieces = [];
   for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
     size += next.value.length;
@@ -25,7 +29,8 @@ async function inflate(base64) {
 /** @param {Uint8Array} bytes */
 function toBase64(bytes) {
   let text = "";
-  for (let at = 0; at < bytes.length; at += PIECE) text += btoa(String.fromCharCode(...bytes.subarray(at, at + PIECE)));
+  for (let at = 0; at < bytes.length; at += PIECE)
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + PIECE)));
   return text;
 }
 
@@ -51,7 +56,11 @@ function parse(text) {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw unreadable("the map is not JSON; the daemon reads other formats, and exports them as JSON", undefined, cause);
+    throw unreadable(
+      "the map is not JSON; the daemon reads other formats, and exports them as JSON",
+      undefined,
+      cause,
+    );
   }
 }
 
@@ -61,8 +70,10 @@ export async function documentBytes(given) {
   let document = typeof text === "string" ? parse(text) : text;
   if (isObject(document)) {
     document = await withInflated(document, ["tiles", "heights"], "");
-    if (isObject(document.costs)) document.costs = await withInflated(document.costs, Object.keys(document.costs), "costs.");
+    if (isObject(document.costs))
+      document.costs = await withInflated(document.costs, Object.keys(document.costs), "costs.");
   }
-  const rowsAsLists = (/** @type {string} */ _, /** @type {any} */ value) => (ArrayBuffer.isView(value) ? Array.from(/** @type {any} */ (value)) : value);
+  const rowsAsLists = (/** @type {string} */ _, /** @type {any} */ value) =>
+    ArrayBuffer.isView(value) ? Array.from(/** @type {any} */ (value)) : value;
   return new TextEncoder().encode(JSON.stringify(document ?? null, rowsAsLists));
 }

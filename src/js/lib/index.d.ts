@@ -29,7 +29,9 @@ export interface BatchResult<List extends readonly Query[]> {
   results: { -readonly [Index in keyof List]: Queries[List[Index]["op"]]["result"] | Failure };
 }
 
-export type LocalDescription = Required<Omit<Description, "name" | "durable" | "ttl" | "costly_layers" | "gate_teams">> &
+export type LocalDescription = Required<
+  Omit<Description, "name" | "durable" | "ttl" | "costly_layers" | "gate_teams">
+> &
   Pick<Description, "costly_layers" | "gate_teams">;
 
 /** A map in this process. Every call answers at once. */
@@ -48,7 +50,9 @@ export type LocalMap = {
   };
 
 /** Takes the JSON document, or its text. */
-export function load(document: MapDocument | readonly string[] | string | Uint8Array): Promise<LocalMap>;
+export function load(
+  document: MapDocument | readonly string[] | string | Uint8Array,
+): Promise<LocalMap>;
 
 export interface ReadOptions {
   /** Wait briefly for this version or a later one. */
@@ -60,14 +64,20 @@ export interface ReadOptions {
 
 /** A map in a daemon. */
 export type RemoteMap = {
-  [Name in keyof Queries]: (fields: Queries[Name]["fields"], options?: ReadOptions) => Promise<Queries[Name]["result"]>;
+  [Name in keyof Queries]: (
+    fields: Queries[Name]["fields"],
+    options?: ReadOptions,
+  ) => Promise<Queries[Name]["result"]>;
 } & {
   readonly name: string;
   /** As of the latest reply; undefined before the first. */
   readonly checksum: string | undefined;
   /** What was skipped or assumed in reading an upload. */
   readonly warnings: string[];
-  batch<const List extends readonly Query[] = []>(fields: Batch<List>, options?: ReadOptions): Promise<BatchResult<List>>;
+  batch<const List extends readonly Query[] = []>(
+    fields: Batch<List>,
+    options?: ReadOptions,
+  ): Promise<BatchResult<List>>;
   edit(edits: readonly Edit[], options?: { signal?: AbortSignal }): Promise<Description>;
   describe(options?: ReadOptions): Promise<Description>;
   export(options?: ReadOptions): Promise<MapDocument>;
@@ -82,13 +92,20 @@ export type CloneOptions = {
 };
 
 /** The options of an upload's query string, such as `tile_size` or `subdivide`. */
-export type UploadOptions = Record<string, string | number | boolean | readonly (string | number)[] | undefined>;
+export type UploadOptions = Record<
+  string,
+  string | number | boolean | readonly (string | number)[] | undefined
+>;
 
 export interface Client {
   /** A map that exists already. This sends nothing. */
   map(name: string): RemoteMap;
   /** Creates or replaces a map from a document, or from any file that the daemon reads. */
-  upload(name: string, file: MapDocument | string | Blob | ArrayBuffer | ArrayBufferView, options?: UploadOptions): Promise<RemoteMap>;
+  upload(
+    name: string,
+    file: MapDocument | string | Blob | ArrayBuffer | ArrayBufferView,
+    options?: UploadOptions,
+  ): Promise<RemoteMap>;
   /** A match, which is made again from its template and its edits if it is lost or superseded. */
   clone(template: string, name: string, options?: CloneOptions): Promise<RemoteMap>;
   list(): Promise<Description[]>;

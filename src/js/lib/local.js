@@ -6,7 +6,9 @@ import { QUERY_NAMES } from "./queries.js";
 import { checked, replyBytes, start, wasm, withBytes } from "./wasm.js";
 
 /** Frees a map that was forgotten, if the collector ever finds it. */
-const forgotten = new FinalizationRegistry((/** @type {number} */ pointer) => wasm.free_map(pointer));
+const forgotten = new FinalizationRegistry((/** @type {number} */ pointer) =>
+  wasm.free_map(pointer),
+);
 
 class LocalMap {
   #pointer;
@@ -18,7 +20,8 @@ class LocalMap {
   }
 
   get #map() {
-    if (!this.#pointer) throw new GridsweepError({ code: "no_such_map", detail: "this map has been freed" });
+    if (!this.#pointer)
+      throw new GridsweepError({ code: "no_such_map", detail: "this map has been freed" });
     return this.#pointer;
   }
 

@@ -36,7 +36,13 @@ class Journal {
   add(edit) {
     const key =
       edit.op === "fill"
-        ? JSON.stringify([edit.rect, edit.tiles, !edit.blocks, edit.height === undefined, Object.keys(edit.cost ?? {})])
+        ? JSON.stringify([
+            edit.rect,
+            edit.tiles,
+            !edit.blocks,
+            edit.height === undefined,
+            Object.keys(edit.cost ?? {}),
+          ])
         : edit.id;
     this.#edits.delete(key);
     if (edit.op !== "remove" || this.#templateHasObstacles) this.#edits.set(key, edit);
@@ -71,7 +77,8 @@ export class Match {
   #reach(etag) {
     this.#etag = etag;
     this.#history.set(versionOf(etag), etag);
-    if (this.#history.size > VERSIONS_REMEMBERED) this.#history.delete(this.#history.keys().next().value ?? 0);
+    if (this.#history.size > VERSIONS_REMEMBERED)
+      this.#history.delete(this.#history.keys().next().value ?? 0);
   }
 
   /** @template T @param {() => Promise<T>} change */
@@ -84,14 +91,22 @@ export class Match {
   async #rebuild() {
     let { etag } = await this.#transport.send(this.#cloning);
     if (checksumOf(etag) !== this.#templateChecksum)
-      throw new GridsweepError({ code: "template_changed", detail: "the match was lost, and its template is no longer the same" });
+      throw new GridsweepError({
+        code: "template_changed",
+        detail: "the match was lost, and its template is no longer the same",
+      });
     const edits = this.#journal.list();
     for (let done = 0; done < edits.length; done += EDITS_A_REQUEST) {
       const fields = { edits: edits.slice(done, done + EDITS_A_REQUEST) };
-      ({ etag } = await this.#transport.send(encoded({ method: "PATCH", path: this.#cloning.path, fields, etag })));
+      ({ etag } = await this.#transport.send(
+        encoded({ method: "PATCH", path: this.#cloning.path, fields, etag }),
+      ));
     }
     if (checksumOf(etag) !== checksumOf(this.#etag))
-      throw new GridsweepError({ code: "rebuild_failed", detail: "the match was lost, and its edits did not make it again" });
+      throw new GridsweepError({
+        code: "rebuild_failed",
+        detail: "the match was lost, and its edits did not make it again",
+      });
     this.#reach(etag);
   }
 
@@ -127,7 +142,7 @@ export class Match {
   async read(request) {
     const version = request.parameters?.at_version;
     if (version !== undefined) return this.#readEarlier(request, Number(version));
-    for (let rebuilds = 0; ; ) {
+    for (let rebuilds = 0; ;) {
       await this.#changes;
       const etag = this.#etag;
       try {
@@ -152,7 +167,12 @@ export class Match {
     } catch (error) {
       if (!isLoss(error)) throw error;
     }
-    throw new GridsweepError({ status: 410, code: "version_gone", field: "at_version", detail: `version ${version} of this match is gone` });
+    throw new GridsweepError({
+      status: 410,
+      code: "version_gone",
+      field: "at_version",
+      detail: `version ${version} of this match is gone`,
+    });
   }
 
   /** Waits for the writes that were asked for. */

@@ -35,9 +35,19 @@ class RemoteMap {
    * @param {Edit[]} [edits] that it makes
    */
   async #send(method, route, fields, { signal, ...parameters }, edits) {
-    const request = encoded({ method, path: pathOf(this.name) + route, parameters, fields, signal });
+    const request = encoded({
+      method,
+      path: pathOf(this.name) + route,
+      parameters,
+      fields,
+      signal,
+    });
     const match = this.#match;
-    const { value, etag } = await (!match ? this.#transport.send(request) : edits ? match.write(request, edits) : match.read(request));
+    const { value, etag } = await (!match
+      ? this.#transport.send(request)
+      : edits
+        ? match.write(request, edits)
+        : match.read(request));
     // A slow read may come back after a later write.
     if (edits || (!match && parameters.at_version === undefined)) this.#etag = etag;
     return value;
@@ -45,7 +55,10 @@ class RemoteMap {
 
   static {
     for (const name of QUERY_NAMES.filter((name) => name !== "intersect")) {
-      /** @type {any} */ (this.prototype)[name] = function (/** @type {unknown} */ fields, options = {}) {
+      /** @type {any} */ (this.prototype)[name] = function (
+        /** @type {unknown} */ fields,
+        options = {},
+      ) {
         return this.#send("POST", `/${name}`, fields ?? null, options);
       };
     }
@@ -53,7 +66,11 @@ class RemoteMap {
 
   /** It needs no map. @param {unknown} fields @param {ReadOptions} options */
   async intersect(fields, { signal } = {}) {
-    return (await this.#transport.send(encoded({ method: "POST", path: "/v1/intersect", fields: fields ?? null, signal }))).value;
+    return (
+      await this.#transport.send(
+        encoded({ method: "POST", path: "/v1/intersect", fields: fields ?? null, signal }),
+      )
+    ).value;
   }
 
   /** @param {{edits?: Edit[], dry_run?: boolean}} fields @param {ReadOptions} options */
@@ -93,7 +110,9 @@ class RemoteMap {
 /** @param {unknown} file @returns {BodyInit} */
 function bodyOf(file) {
   const isBytes = file instanceof Blob || file instanceof ArrayBuffer || ArrayBuffer.isView(file);
-  return typeof file === "string" || isBytes ? /** @type {BodyInit} */ (file) : JSON.stringify(file);
+  return typeof file === "string" || isBytes
+    ? /** @type {BodyInit} */ (file)
+    : JSON.stringify(file);
 }
 
 class Client {
@@ -111,13 +130,22 @@ class Client {
 
   /** @param {string} name @param {unknown} file @param {UploadOptions} parameters */
   async upload(name, file, parameters = {}) {
-    const made = await this.#transport.send({ method: "PUT", path: pathOf(name), parameters, body: bodyOf(file) });
+    const made = await this.#transport.send({
+      method: "PUT",
+      path: pathOf(name),
+      parameters,
+      body: bodyOf(file),
+    });
     return new RemoteMap(this.#transport, name, made);
   }
 
   /** @param {string} template @param {string} name @param {CloneOptions} options */
   async clone(template, name, options = {}) {
-    const cloning = { method: "PUT", path: pathOf(name), parameters: { ...options, clone_of: template } };
+    const cloning = {
+      method: "PUT",
+      path: pathOf(name),
+      parameters: { ...options, clone_of: template },
+    };
     const made = await this.#transport.send(cloning);
     const match = made.value.durable ? undefined : new Match(this.#transport, cloning, made);
     return new RemoteMap(this.#transport, name, made, match);
@@ -125,9 +153,13 @@ class Client {
 
   async list() {
     const maps = [];
-    for (let after; after !== null; ) {
+    for (let after; after !== null;) {
       /** @type {Reply} */
-      const { value } = await this.#transport.send({ method: "GET", path: "/v1/maps", parameters: { after } });
+      const { value } = await this.#transport.send({
+        method: "GET",
+        path: "/v1/maps",
+        parameters: { after },
+      });
       maps.push(...value.maps);
       after = value.next;
     }

@@ -23,14 +23,20 @@ const FIRST_PAUSE_MS = 100;
 /** Takes a copy of the fields now, as the caller may reuse its arrays before they are sent.
  * @param {Request} request @returns {Request} */
 export function encoded({ fields, ...request }) {
-  return fields === undefined ? request : { ...request, fields: null, body: encode(fields).slice() };
+  return fields === undefined
+    ? request
+    : { ...request, fields: null, body: encode(fields).slice() };
 }
 
 /** @param {Response} response @param {Uint8Array} bytes */
 function problemOf(response, bytes) {
   const text = new TextDecoder().decode(bytes);
   if (response.headers.get("Content-Type") === "application/problem+json") return JSON.parse(text);
-  return { status: response.status, code: "bad_gateway", detail: `status ${response.status}, not from the daemon: ${text.slice(0, 200)}` };
+  return {
+    status: response.status,
+    code: "bad_gateway",
+    detail: `status ${response.status}, not from the daemon: ${text.slice(0, 200)}`,
+  };
 }
 
 /** @param {Response} response @param {Uint8Array} bytes */
@@ -44,7 +50,9 @@ function valueOf(response, bytes) {
 
 /** Retry-After is in seconds, or a date. @param {string | null | undefined} header @param {number} attempt */
 function pauseMs(header, attempt) {
-  const asked = /^\d+$/.test(header ?? "") ? Number(header) * 1000 : Date.parse(header ?? "") - Date.now();
+  const asked = /^\d+$/.test(header ?? "")
+    ? Number(header) * 1000
+    : Date.parse(header ?? "") - Date.now();
   return asked >= 0 ? asked : attempt && FIRST_PAUSE_MS * 2 ** (attempt - 1);
 }
 
@@ -74,13 +82,21 @@ export class Transport {
   /** @param {Request} request @param {AbortSignal} signal */
   async #fetch({ method, path, parameters = {}, fields, body, etag }, signal) {
     const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-    const search = given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+    const search = given.length
+      ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`
+      : "";
     /** @type {Record<string, string>} */
     const headers = { Accept: CBOR };
     if (fields !== undefined) headers["Content-Type"] = CBOR;
     if (this.#options.token) headers.Authorization = `Bearer ${this.#options.token}`;
     if (etag) headers["If-Match"] = etag;
-    const response = await fetch(this.#base + path + search, { method, headers, body, signal, cache: "no-store" });
+    const response = await fetch(this.#base + path + search, {
+      method,
+      headers,
+      body,
+      signal,
+      cache: "no-store",
+    });
     return { response, bytes: new Uint8Array(await response.arrayBuffer()) };
   }
 
@@ -92,17 +108,22 @@ export class Transport {
       let failure, retryAfter;
       try {
         const { response, bytes } = await this.#fetch(request, signal);
-        if (response.ok) return { value: valueOf(response, bytes), etag: response.headers.get("ETag") ?? "" };
+        if (response.ok)
+          return { value: valueOf(response, bytes), etag: response.headers.get("ETag") ?? "" };
         retryAfter = response.headers.get("Retry-After");
         failure = new GridsweepError(problemOf(response, bytes));
       } catch (cause) {
         signal.throwIfAborted();
         if (cause instanceof GridsweepError) throw cause;
-        failure = new GridsweepError({ code: "no_connection", detail: `no answer from ${this.#base}` }, { cause });
+        failure = new GridsweepError(
+          { code: "no_connection", detail: `no answer from ${this.#base}` },
+          { cause },
+        );
       }
       const mayPass = [undefined, 502, 503, 504].includes(failure.status);
       const ms = pauseMs(retryAfter, attempt);
-      if (!mayPass || attempt >= this.#options.retries || performance.now() + ms > deadline) throw failure;
+      if (!mayPass || attempt >= this.#options.retries || performance.now() + ms > deadline)
+        throw failure;
       await pause(ms, signal);
     }
   }
@@ -113,7 +134,13 @@ export class Transport {
     const { timeout } = this.#options;
     const stopper = new AbortController();
     const passOn = () => stopper.abort(request.signal?.reason);
-    const timer = setTimeout(() => stopper.abort(new GridsweepError({ code: "timeout", detail: `no answer within ${timeout} ms` })), timeout);
+    const timer = setTimeout(
+      () =>
+        stopper.abort(
+          new GridsweepError({ code: "timeout", detail: `no answer within ${timeout} ms` }),
+        ),
+      timeout,
+    );
     request.signal?.addEventListener("abort", passOn);
     try {
       return await this.#retry(request, stopper.signal);

@@ -39,7 +39,12 @@ function copyIn(bytes) {
 /** @param {Uint8Array} bytes @param {(start: number, length: number) => number} use */
 export function withBytes(bytes, use) {
   const start = copyIn(bytes);
-  if (!start) throw new GridsweepError({ status: 507, code: "out_of_memory", detail: "the module's memory does not hold this" });
+  if (!start)
+    throw new GridsweepError({
+      status: 507,
+      code: "out_of_memory",
+      detail: "the module's memory does not hold this",
+    });
   try {
     return use(start, bytes.length);
   } finally {
@@ -99,7 +104,10 @@ let starting;
 export function start() {
   starting ??= instantiate().catch((cause) => {
     starting = undefined;
-    throw new GridsweepError({ code: "no_module", detail: `cannot load gridsweep.wasm: ${cause.message}` }, { cause });
+    throw new GridsweepError(
+      { code: "no_module", detail: `cannot load gridsweep.wasm: ${cause.message}` },
+      { cause },
+    );
   });
   return starting;
 }
