@@ -13,15 +13,16 @@ enum {
     TICK_VARIANTS = 16 /* different requests, sent in turn */
 };
 
-/* How the client writes coordinates. */
-typedef enum tick_digits {
-    TICK_FIVE_PLACES, /* all that snapping keeps, and how the daemon prints positions */
-    TICK_FULL_DOUBLES /* 17 digits, as from a client that does not round */
-} tick_digits;
+typedef enum tick_form {
+    TICK_FIVE_PLACES,  /* JSON with all that snapping keeps, as the daemon prints positions */
+    TICK_FULL_DOUBLES, /* JSON with 17 digits, as from a client that does not round */
+    TICK_CBOR          /* with `moves`, and float32 in typed arrays */
+} tick_form;
 
 typedef struct tick {
     grid g; /* the terrain of TICK_MAP */
     client http;
+    tick_form form;
     buffer requests[TICK_VARIANTS];
     /* If set, called just before each tick is sent: the place to start other load. */
     void (*before_each)(void *context);
@@ -29,13 +30,22 @@ typedef struct tick {
 } tick;
 
 /* Uploads TICK_MAP to the daemon at `address`, builds the requests and checks their answers. */
-tick tick_prepare(const char *address, tick_digits digits);
+tick tick_prepare(const char *address, tick_form form);
 void tick_free(tick *t);
 
 /* From the first byte sent to the last received. */
 typedef struct tick_times {
     double median_ms, p99_ms, worst_ms;
 } tick_times;
+
+/* Of `count` samples, which it sorts. */
+tick_times tick_times_of(double *ms, size_t count);
+
+/* Sleeps until tick `number` of a game that started at `start`, by bench_wall_seconds. */
+void tick_await(double start, size_t number);
+
+/* Uploads the terrain of `g` as a map that is not durable. */
+void tick_upload(client *http, const char *map_path, const grid *g);
 
 /* Sends `count` ticks, TICK_HERTZ a second. */
 tick_times tick_measure(tick *t, size_t count);

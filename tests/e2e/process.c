@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/scratch.h"
@@ -89,6 +90,14 @@ static double megabytes_in_status(const process *p, const char *key) {
     double megabytes = strtod(strstr(status, key) + strlen(key), NULL) * 1024 / 1e6;
     free(status);
     return megabytes;
+}
+
+double process_cpu_seconds(const process *p) {
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(p->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        give_up("cannot read a process's processor time");
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 double process_megabytes(const process *p) {

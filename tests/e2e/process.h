@@ -25,6 +25,7 @@ const char *process_log(const process *p);
 bool process_await_log(process *p, const char *text);
 /* Resident memory, now and at its highest. */
 double process_megabytes(const process *p);
+double process_cpu_seconds(const process *p);
 double process_peak_megabytes(const process *p);
 
 /* Starts the daemon with only these arguments, which may be NULL. */

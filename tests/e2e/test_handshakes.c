@@ -34,21 +34,14 @@ static client stalled(const process *daemon, size_t bytes) {
     return c;
 }
 
-static double processor_seconds(const process *p) {
-    clockid_t clock;
-    struct timespec used = {0};
-    ck_assert(clock_getcpuclockid(p->pid, &clock) == 0 && clock_gettime(clock, &used) == 0);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 START_TEST(a_stalled_handshake_takes_no_processor_time) {
     process daemon = serve_tls("600");
     client silent = stalled(&daemon, 0), halfway = stalled(&daemon, sizeof half_a_hello - 1);
     ck_assert(answers(&daemon, "1.3") && answers(&daemon, "1.2"));
-    double before = processor_seconds(&daemon);
+    double before = process_cpu_seconds(&daemon);
     ck_assert(client_write(&halfway, "\0", 1));
     usleep(500000);
-    ck_assert_double_lt(processor_seconds(&daemon) - before, 0.015);
+    ck_assert_double_lt(process_cpu_seconds(&daemon) - before, 0.015);
     /* Nor does one keep the daemon from stopping. */
     daemon_stop(&daemon);
     client_close(&silent);
