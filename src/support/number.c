@@ -111,9 +111,32 @@ static double unsnapped(int32_t snapped, double origin, double tile_size) {
     return origin + snapped * (tile_size / GS_ONE);
 }
 
+/* A decimal snaps back if it is within half a step, and then so does the nearest with more places.
+ * Most points need all the places that a step has, so this works down from there, with no division.
+ * False if a decimal is too near that bound for rounding errors to be ruled out. */
+static bool find_shortest_quickly(double world, double step, decimal *d) {
+    const double surely_within = 0.499, surely_beyond = 0.501;
+    if (!(fabs(world) < 0x1p32 * step) || step < 1e-12)
+        return false;
+    int places = 0;
+    while (step * powers_of_ten[places] < 1.01)
+        places++;
+    *d = (decimal){nearest_integer(world * powers_of_ten[places]), places};
+    while (places-- > 0) {
+        const double scaled = world * powers_of_ten[places], digits = nearest_integer(scaled);
+        const double error = fabs(digits - scaled), scaled_step = step * powers_of_ten[places];
+        if (error > surely_within * scaled_step)
+            return error > surely_beyond * scaled_step;
+        *d = (decimal){digits, places};
+    }
+    return true;
+}
+
 /* False if no decimal with few enough digits snaps back. */
 static bool find_shortest(int32_t snapped, double origin, double tile_size, decimal *d) {
     const double step = tile_size / GS_ONE, world = unsnapped(snapped, origin, tile_size);
+    if (fabs(origin) < 0x1p32 * step && find_shortest_quickly(world, step, d))
+        return true;
     for (int places = 0; places <= MAX_PLACES; places++) {
         double scaled = world * powers_of_ten[places];
         if (!(fabs(scaled) < largest_scaled))
