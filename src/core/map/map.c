@@ -67,6 +67,23 @@ int gs_first_layer_alike(const gs_map *map, int layer) {
     return first;
 }
 
+gs_rect gs_page_difference(const gs_layer_page *a, const gs_layer_page *b, int32_t column,
+                           int32_t row) {
+    if (a == b)
+        return (gs_rect){0};
+    uint64_t columns = 0, rows = 0;
+    for (int i = 0; i < GS_PAGE_SIDE; i++)
+        columns |= a->rows[i] ^ b->rows[i];
+    if (!columns)
+        return (gs_rect){0};
+    for (uint64_t left = columns; left; left &= left - 1)
+        rows |= a->columns[__builtin_ctzll(left)] ^ b->columns[__builtin_ctzll(left)];
+    int32_t x = __builtin_ctzll(columns), y = __builtin_ctzll(rows);
+    return (gs_rect){column * GS_PAGE_SIDE + x, row * GS_PAGE_SIDE + y,
+                     GS_PAGE_SIDE - __builtin_clzll(columns) - x,
+                     GS_PAGE_SIDE - __builtin_clzll(rows) - y};
+}
+
 const gs_map *gs_map_retain(const gs_map *map) {
     if (map)
         atomic_fetch_add_explicit(&((gs_map *)map)->references, 1, memory_order_relaxed);

@@ -98,6 +98,11 @@ gs_status gs_map_check_rect(const gs_map *map, gs_rect rect);
 /* The first layer that is on the same pages as `layer`. */
 int gs_first_layer_alike(const gs_map *map, int layer);
 
+/* The smallest rectangle that holds the tiles which block in just one of two pages for this place.
+ * It is empty if there are none. */
+gs_rect gs_page_difference(const gs_layer_page *a, const gs_layer_page *b, int32_t column,
+                           int32_t row);
+
 /* The page of a tile that is in the map. */
 static inline const gs_layer_page *gs_layer_page_at(const gs_layer *layer, int32_t x, int32_t y) {
     return layer->pages.rows[y >> GS_PAGE_BITS][x >> GS_PAGE_BITS];

@@ -144,19 +144,6 @@ bool gs_skip_build(gs_map *map, gs_layer *layer) {
     return true;
 }
 
-/* The box round the tiles that differ, relative to the page; empty if none does. */
-static gs_rect changed_box(const gs_layer_page *a, const gs_layer_page *b) {
-    uint64_t columns = 0, rows = 0;
-    for (int y = 0; y < GS_PAGE_SIDE; y++) {
-        columns |= a->rows[y] ^ b->rows[y];
-        rows |= (uint64_t)(a->rows[y] != b->rows[y]) << y;
-    }
-    if (!rows)
-        return (gs_rect){0};
-    int x = __builtin_ctzll(columns), y = __builtin_ctzll(rows);
-    return (gs_rect){x, y, 64 - __builtin_clzll(columns) - x, 64 - __builtin_clzll(rows) - y};
-}
-
 static uint64_t work_around(gs_rect box) {
     return (uint64_t)(box.width + 2 * REACH) * (uint64_t)(box.height + 2 * REACH) * 2;
 }
@@ -186,11 +173,9 @@ gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, 
         for (int32_t column = 0; column < layer->pages.width; column++) {
             const gs_layer_page *page = layer->pages.rows[row][column];
             const gs_layer_page *old = before->pages.rows[row][column];
-            gs_rect box = page == old ? (gs_rect){0} : changed_box(page, old);
+            gs_rect box = gs_page_difference(page, old, column, row);
             if (gs_rect_is_empty(box))
                 continue;
-            box.x += column * GS_PAGE_SIDE;
-            box.y += row * GS_PAGE_SIDE;
             if (!gs_rect_is_empty(waiting) && is_better_joined(waiting, box)) {
                 waiting = gs_rect_union(waiting, box);
                 continue;

@@ -34,18 +34,6 @@ static bool can_share(const gs_regions *a, const gs_regions *b) {
            a->source.height == b->source.height;
 }
 
-/* The smallest rectangle that holds the tiles in which two pages differ, which some do. */
-static gs_rect difference(const gs_layer_page *a, const gs_layer_page *b, gs_rect page) {
-    uint64_t columns = 0, rows = 0;
-    for (int y = 0; y < GS_PAGE_SIDE; y++) {
-        columns |= a->rows[y] ^ b->rows[y];
-        rows |= (uint64_t)(a->rows[y] != b->rows[y]) << y;
-    }
-    int32_t x = __builtin_ctzll(columns), y = __builtin_ctzll(rows);
-    return (gs_rect){page.x + x, page.y + y, GS_PAGE_SIDE - __builtin_clzll(columns) - x,
-                     GS_PAGE_SIDE - __builtin_clzll(rows) - y};
-}
-
 /* Marks the lattice pages that read any of these tiles. A page also has the nodes round its rim. */
 static void mark_readers(const gs_regions *regions, gs_rect tiles, page_set *stale) {
     gs_footprint footprint = regions->footprint;
@@ -73,8 +61,9 @@ static void mark_changes(const gs_regions *regions, const gs_plane *before, page
         void *const *pages = regions->source.rows[row];
         for (int32_t column = 0; pages != before->rows[row] && column < before->width; column++) {
             const gs_layer_page *page = pages[column], *old = before->rows[row][column];
-            if (page != old && memcmp(page->rows, old->rows, sizeof page->rows) != 0)
-                mark_readers(regions, difference(page, old, gs_page_rect(column, row)), stale);
+            gs_rect changed = gs_page_difference(page, old, column, row);
+            if (!gs_rect_is_empty(changed))
+                mark_readers(regions, changed, stale);
         }
     }
 }
