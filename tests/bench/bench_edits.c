@@ -11,6 +11,7 @@
 
 enum {
     EDITS = 2000,
+    HEAPED = 8000,
     CLONES = 1000,
     BUILDINGS = 50
 };
@@ -60,7 +61,7 @@ static void time_edits_in_process(void) {
             micros[i] =
                 bench_best_seconds(edit_then_ray, &(edit_run){maps[i], held}, 3) * 1e6 / EDITS;
         bench_at_most(text_of("%.0f us on 4096 over %.0f us on 512%s", micros[1], micros[0],
-                              held ? ", readers holding snapshots" : ""),
+                              held ? ", readers holding versions" : ""),
                       micros[1] / micros[0], 2);
     }
 
@@ -69,13 +70,46 @@ static void time_edits_in_process(void) {
     const gs_map *counted;
     gs_map_create(&large.def, large.tiles, NULL, &counter.allocator, &counted);
     edit_then_ray(&(edit_run){counted, true});
-    bench_at_most("bytes a tile and layer at the peak, snapshots included",
+    bench_at_most("bytes a tile and layer at the peak, held versions included",
                   (double)counter.peak_bytes / (2.0 * 4096 * 4096), 16);
     gs_map_release(counted);
     gs_map_release(maps[0]);
     gs_map_release(maps[1]);
     grid_free(&small);
     grid_free(&large);
+}
+
+typedef struct heap_run {
+    const gs_map *map;
+    const gs_edit *edits;
+    size_t count;
+} heap_run;
+
+static void place_all(void *context) {
+    const heap_run *run = context;
+    const gs_map *edited;
+    if (gs_map_edit(run->map, run->edits, run->count, &edited, NULL) != GS_OK)
+        give_up("the obstacles were refused");
+    gs_map_release(edited);
+}
+
+static void time_overlapping_obstacles(void) {
+    printf("Placing overlapping obstacles on 128 x 128\n");
+    static gs_edit edits[HEAPED];
+    static char ids[HEAPED][16];
+    rng r = {3};
+    for (int i = 0; i < HEAPED; i++) {
+        snprintf(ids[i], sizeof ids[i], "o%d", i);
+        gs_rect rect = {rng_between(&r, 0, 59), rng_between(&r, 0, 59), 69, 69};
+        edits[i] = (gs_edit){GS_EDIT_PLACE, rect, .id = ids[i]};
+    }
+    grid g = grid_new(128, 128);
+    const gs_map *map = grid_to_map(&g);
+    double few = bench_best_seconds(place_all, &(heap_run){map, edits, HEAPED / 4}, 5) * 1e3;
+    double all = bench_best_seconds(place_all, &(heap_run){map, edits, HEAPED}, 5) * 1e3;
+    bench_at_most(text_of("%.1f ms for 8,000 over %.1f ms for 2,000", all, few), all / few, 6);
+    gs_map_release(map);
+    grid_free(&g);
 }
 
 static double budget_megabytes(client *c) {
@@ -135,6 +169,7 @@ static void time_edits_over_http(const grid *g) {
 
 int main(void) {
     time_edits_in_process();
+    time_overlapping_obstacles();
     grid g = two_layer_grid(bench_grid("BigGameHunters"));
     time_edits_over_http(&g);
     measure_memory(&g);

@@ -53,10 +53,18 @@ static void put_match(client *c, const grid *g, bool has_gates) {
     buffer_free(&body);
 }
 
+static void report(const char *what, double ratio, double target) {
+    if (target > 0)
+        bench_at_most(what, ratio, target);
+    else
+        printf("  %-62s %9.2f\n", what, ratio);
+}
+
 typedef struct workload {
     const char *name;
     double reach; /* of paths; 0 for rays instead */
     int edits;
+    double target; /* 0 for none */
 } workload;
 
 static void write_paths(buffer *body, rng *r, const grid *g, double reach, bool has_gates) {
@@ -121,11 +129,14 @@ static double time_tick(const process *daemon, client *c, const grid *g, const w
 }
 
 static void time_gates(const grid *g) {
-    static const workload workloads[] = {
-        {"paths across the map", 512, 0},   {"the same after an edit", 512, 1},
-        {"the same after 5 edits", 512, 5}, {"paths within 30 tiles", 30, 0},
-        {"the same after an edit", 30, 1},  {"rays", 0, 0},
-        {"the same after 5 edits", 0, 5}};
+    static const workload workloads[] = {{"paths across the map", 512, 0, 1.3},
+                                         {"the same after an edit", 512, 1, 1.3},
+                                         {"the same after 5 edits", 512, 5, 1.3},
+                                         {"paths within 30 tiles", 30, 0, 1.3},
+                                         {"the same after an edit", 30, 1, 1.3},
+                                         {"the same after 5 edits", 30, 5, 0},
+                                         {"rays", 0, 0, 1.3},
+                                         {"the same after 5 edits", 0, 5, 1.3}};
     printf(
         "A batch of %d paths or %d rays by %d teams with %d gates each, times that with no gates\n",
         PATHS, TEAMS * RAYS_A_TEAM, TEAMS, GATES_A_TEAM);
@@ -143,9 +154,9 @@ static void time_gates(const grid *g) {
             plain[tick] = ms[0];
             ratios[tick] = ms[1] / ms[0];
         }
-        bench_at_most(text_of("%s (%.2f ms with none)", workloads[i].name,
-                              bench_percentile(plain, TICKS, 0.5)),
-                      bench_percentile(ratios, TICKS, 0.5), 1.3);
+        report(text_of("%s (%.2f ms with none)", workloads[i].name,
+                       bench_percentile(plain, TICKS, 0.5)),
+               bench_percentile(ratios, TICKS, 0.5), workloads[i].target);
     }
     client_close(&c);
     daemon_stop(&daemon);
@@ -173,8 +184,9 @@ static void find_short_paths(void *context) {
 }
 
 /* Each path needs a search, with or without the building that it ignores. */
-static void time_ignore(const grid *g) {
+static void time_ignore(const grid *g, double target) {
     static short_paths s;
+    s.ignores = false;
     gs_edit buildings[SHORT_PATHS];
     rng r = {2};
     for (int i = 0; i < SHORT_PATHS; i++) {
@@ -199,9 +211,9 @@ static void time_ignore(const grid *g) {
     double plain = bench_best_seconds(find_short_paths, &s, 9) * 1e6 / SHORT_PATHS;
     s.ignores = true;
     double ignoring = bench_best_seconds(find_short_paths, &s, 9) * 1e6 / SHORT_PATHS;
-    printf("A short path in process\n");
-    bench_at_most(text_of("%.1f us ignoring one building over %.1f us", ignoring, plain),
-                  ignoring / plain, 3);
+    printf("A short path in process, on %d x %d\n", g->def.width, g->def.height);
+    report(text_of("%.1f us ignoring one building over %.1f us", ignoring, plain), ignoring / plain,
+           target);
     gs_search_destroy(s.search);
     gs_regions_release(s.regions);
     gs_map_release(s.map);
@@ -210,7 +222,10 @@ static void time_ignore(const grid *g) {
 
 int main(void) {
     grid g = bench_grid("BigGameHunters");
-    time_ignore(&g);
+    time_ignore(&g, 3);
+    grid large = bench_generated_grid(2048, 1);
+    time_ignore(&large, 0);
+    grid_free(&large);
     time_gates(&g);
     grid_free(&g);
     return 0;

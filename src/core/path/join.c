@@ -1,9 +1,12 @@
 /* Joins the pieces that meet across the rims of pages. */
+#include <string.h>
+
 #include "core/path/regions.h"
 #include "core/path/sets.h"
 
 enum {
     LAST = GS_PAGE_SIDE - 1,
+    MAX_DOORS = 3 * GS_PAGE_SIDE / 2,
     /* For the meter. */
     JOIN_PAGE = 100,
     JOIN_PIECE = 10
@@ -24,20 +27,62 @@ static const gs_lattice_page *page_at(const gs_regions *regions, gs_tile place) 
     return gs_lattice_page_at(&regions->lattice, place.x, place.y);
 }
 
-/* Joins a page's last line along `axis` to the first line of the next page. */
-static void join_edge(gs_regions *regions, gs_tile place, gs_axis axis) {
-    gs_tile next = {place.x + (axis == GS_COLUMNS), place.y + (axis == GS_ROWS)};
+/* The pieces that meet across one edge: pairs of one on this side and one on the far side. */
+typedef struct meetings {
+    size_t count;
+    uint8_t pieces[MAX_DOORS][2];
+} meetings;
+
+static gs_tile place_after(gs_tile place, gs_axis axis) {
+    return (gs_tile){place.x + (axis == GS_COLUMNS), place.y + (axis == GS_ROWS)};
+}
+
+/* For the edge between a page's last line along `axis` and the first line of the next page. */
+static void list_meetings(const gs_regions *regions, gs_tile place, gs_axis axis, meetings *m) {
     const gs_lattice_page *page = page_at(regions, place);
-    const uint8_t *near = page->rim[axis][1], *far = page_at(regions, next)->rim[axis][0];
+    const uint8_t *near = page->rim[axis][1];
+    const uint8_t *far = page_at(regions, place_after(place, axis))->rim[axis][0];
     uint64_t open = ~page->bits.lines[axis][LAST + 1], beyond = ~page->bits.lines[axis][LAST + 2];
     int reach = regions->footprint.squeezes;
+    m->count = 0;
     for (int shift = -reach; shift <= reach; shift++) {
         uint64_t facing = shift < 0 ? beyond << 1 : beyond >> shift;
         for (uint64_t doors = gs_run_starts(open & facing); doors; doors &= doors - 1) {
             int i = __builtin_ctzll(doors);
-            join(regions, place, near[i], next, far[i + shift]);
+            const uint8_t pair[2] = {near[i], far[i + shift]};
+            if (!m->count || memcmp(m->pieces[m->count - 1], pair, sizeof pair) != 0)
+                memcpy(m->pieces[m->count++], pair, sizeof pair);
         }
     }
+}
+
+static void join_edge(gs_regions *regions, gs_tile place, gs_axis axis) {
+    meetings m;
+    list_meetings(regions, place, axis, &m);
+    for (size_t i = 0; i < m.count; i++)
+        join(regions, place, m.pieces[i][0], place_after(place, axis), m.pieces[i][1]);
+}
+
+static bool edges_are_alike(const gs_regions *a, const gs_regions *b, gs_tile place, gs_axis axis) {
+    meetings of_a, of_b;
+    list_meetings(a, place, axis, &of_a);
+    list_meetings(b, place, axis, &of_b);
+    return of_a.count == of_b.count &&
+           memcmp(of_a.pieces, of_b.pieces, of_a.count * sizeof *of_a.pieces) == 0;
+}
+
+bool gs_regions_join_alike(const gs_regions *a, const gs_regions *b, gs_tile place) {
+    const gs_lattice_page *page = page_at(a, place), *other = page_at(b, place);
+    if (page == other || memcmp(page->rim, other->rim, sizeof page->rim) == 0)
+        return true;
+    for (int side = 0; a->footprint.squeezes && side < 2; side++)
+        if (page->rim[GS_ROWS][side][0] != other->rim[GS_ROWS][side][0] ||
+            page->rim[GS_ROWS][side][LAST] != other->rim[GS_ROWS][side][LAST])
+            return false;
+    return page->rim_piece_count == other->rim_piece_count &&
+           edges_are_alike(a, b, place, GS_ROWS) && edges_are_alike(a, b, place, GS_COLUMNS) &&
+           edges_are_alike(a, b, (gs_tile){place.x, place.y - 1}, GS_ROWS) &&
+           edges_are_alike(a, b, (gs_tile){place.x - 1, place.y}, GS_COLUMNS);
 }
 
 static void join_lower_corners(gs_regions *regions, gs_tile place) {

@@ -8,34 +8,55 @@
 
 enum {
     LINE_COUNT = GS_PAGE_SIDE + 2,
+    MAX_WORDS = LINE_COUNT + GS_PAGE_SIDE,
     PAGE_WORK = 2000 /* on the meter, for each page that a block spans */
 };
 
-/* Bit n tells whether any of `length` tiles blocks, from tile n of word `index` on. */
-static uint64_t spread_along(const gs_layer *layer, gs_axis axis, int32_t index, int32_t v,
-                             int32_t length) {
-    uint64_t spread = 0;
+/* Word `index` of `count` lines from `first` on. */
+static void read_words(const gs_layer *layer, gs_axis axis, int32_t index, int32_t first,
+                       int32_t count, uint64_t *words) {
+    for (int32_t i = 0, run; i < count; i += run) {
+        int32_t line = first + i, across = line >> GS_PAGE_BITS;
+        gs_tile place = axis == GS_ROWS ? (gs_tile){index, across} : (gs_tile){across, index};
+        run = gs_min(count - i, GS_PAGE_SIDE - (line & GS_PAGE_MASK));
+        if (!gs_rect_contains((gs_rect){0, 0, layer->pages.width, layer->pages.height}, place.x,
+                              place.y)) {
+            memset(&words[i], 0xff, (size_t)run * sizeof *words);
+            continue;
+        }
+        const gs_layer_page *page = layer->pages.rows[place.y][place.x];
+        const uint64_t *lines = axis == GS_ROWS ? page->rows : page->columns;
+        memcpy(&words[i], &lines[line & GS_PAGE_MASK], (size_t)run * sizeof *words);
+    }
+}
+
+/* Sets bit n of a line's word if any of `length` tiles blocks, from tile n of word `index` on. */
+static void spread_along(const gs_layer *layer, gs_axis axis, int32_t index, int32_t first,
+                         int32_t count, int32_t length, uint64_t *words) {
+    uint64_t low[MAX_WORDS], high[MAX_WORDS];
     for (; length > 0; length -= GS_PAGE_SIDE, index++) {
         int32_t span = gs_min(length, GS_PAGE_SIDE);
-        uint64_t low = gs_layer_line_word(layer, axis, index, v);
-        uint64_t high = span > 1 ? gs_layer_line_word(layer, axis, index + 1, v) : 0;
+        read_words(layer, axis, index, first, count, low);
+        if (span > 1)
+            read_words(layer, axis, index + 1, first, count, high);
         for (int32_t done = 1; done < span; done *= 2) {
             int32_t shift = gs_min(done, span - done);
-            low |= low >> shift | high << (GS_PAGE_SIDE - shift);
-            high |= high >> shift;
+            for (int32_t i = 0; i < count; i++) {
+                low[i] |= low[i] >> shift | high[i] << (GS_PAGE_SIDE - shift);
+                high[i] |= high[i] >> shift;
+            }
         }
-        spread |= low;
+        for (int32_t i = 0; i < count; i++)
+            words[i] |= low[i];
     }
-    return spread;
 }
 
 /* Adds to each of `lines` the `span` lines, at most a page's, from `first` plus its index on. */
 static void spread_across(const gs_layer *layer, gs_axis axis, int32_t index, int32_t first,
                           int32_t length, int32_t span, uint64_t *lines) {
-    uint64_t words[LINE_COUNT + GS_PAGE_SIDE] = {0};
+    uint64_t words[MAX_WORDS] = {0};
     int32_t count = LINE_COUNT + span - 1;
-    for (int32_t i = 0; i < count; i++)
-        words[i] = spread_along(layer, axis, index, first + i, length);
+    spread_along(layer, axis, index, first, count, length, words);
     for (int32_t done = 1; done < span; done *= 2) {
         int32_t shift = gs_min(done, span - done);
         for (int32_t i = 0; i + shift < count; i++)

@@ -24,6 +24,16 @@ typedef struct page_set {
     uint64_t words[MAX_LATTICE_PAGES / 64];
 } page_set;
 
+/* The first page of the set from `page` on; `count` or more if there is none. */
+static int32_t next_page(const page_set *set, int32_t page, int32_t count) {
+    for (; page < count; page = (page / 64 + 1) * 64) {
+        uint64_t rest = set->words[page / 64] >> page % 64;
+        if (rest)
+            return page + __builtin_ctzll(rest);
+    }
+    return count;
+}
+
 bool gs_regions_describe(const gs_regions *regions, const gs_layer *layer, gs_footprint footprint) {
     return regions && regions->source.rows == layer->pages.rows &&
            gs_footprint_equals(regions->footprint, footprint);
@@ -80,11 +90,12 @@ static bool close_lattice(gs_regions *regions, gs_meter *meter) {
             !gs_plane_set(lattice, &regions->allocator, i % lattice->width, i / lattice->width,
                           closed))
             return false;
+    regions->page_bytes = gs_page_size(closed);
     return closed != NULL;
 }
 
 static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t column, int32_t row,
-                         bool *rim_changed, gs_meter *meter) {
+                         gs_meter *meter) {
     gs_lattice_bits bits;
     uint64_t work = gs_lattice_read_bits(layer, regions->footprint, column, row, &bits);
     regions->work += work / METERED_PER_WORK;
@@ -93,11 +104,11 @@ static bool refresh_page(gs_regions *regions, const gs_layer *layer, int32_t col
     const gs_lattice_page *page = gs_lattice_page_at(&regions->lattice, column, row);
     if (memcmp(&bits, &page->bits, sizeof bits) == 0)
         return true;
-    gs_rim rim;
-    memcpy(rim, page->rim, sizeof rim);
+    if (page != gs_lattice_page_at(&regions->lattice, -1, -1))
+        regions->page_bytes -= gs_page_size(page);
     page = gs_lattice_write_page(&regions->lattice, &regions->allocator, column, row, &bits,
                                  regions->footprint.squeezes);
-    *rim_changed |= page && memcmp(rim, page->rim, sizeof rim) != 0;
+    regions->page_bytes += gs_page_size(page);
     return page &&
            gs_meter_add(meter, LABEL_PAGE + (uint64_t)page->first_run[GS_PAGE_MASK] * LABEL_RUN);
 }
@@ -122,17 +133,20 @@ static bool fill(gs_regions *regions, const gs_layer *layer, const gs_regions *e
     regions->lattice = (gs_plane){NULL, pages.x + 2, pages.y + 2};
     if (earlier) {
         regions->lattice = gs_plane_share(&earlier->lattice);
+        regions->page_bytes = earlier->page_bytes;
         mark_changes(regions, &earlier->source, &stale, meter);
     } else if (!close_lattice(regions, meter)) {
         return false;
     }
-    bool rim_changed = false;
     regions->work = (uint64_t)count * JOIN_WORK;
-    for (int32_t page = 0; page < count; page++)
-        if (stale.words[page / 64] >> page % 64 & 1 &&
-            !refresh_page(regions, layer, page % pages.x, page / pages.x, &rim_changed, meter))
+    for (int32_t page = 0; (page = next_page(&stale, page, count)) < count; page++)
+        if (!refresh_page(regions, layer, page % pages.x, page / pages.x, meter))
             return false;
-    if (earlier && !rim_changed)
+    bool joins_alike = earlier != NULL;
+    for (int32_t page = 0; joins_alike && (page = next_page(&stale, page, count)) < count; page++)
+        joins_alike =
+            gs_regions_join_alike(regions, earlier, (gs_tile){page % pages.x, page / pages.x});
+    if (joins_alike)
         return gs_meter_add(meter, earlier->table_length) && copy_table(regions, earlier);
     return gs_regions_join_pages(regions, meter);
 }
@@ -185,17 +199,9 @@ uint64_t gs_regions_work(const gs_regions *regions) {
 size_t gs_regions_bytes(const gs_regions *regions) {
     if (!regions)
         return 0;
-    const gs_plane *lattice = &regions->lattice;
-    const void *closed = gs_lattice_page_at(lattice, -1, -1);
-    size_t bytes =
-        sizeof *regions + regions->table_length * sizeof *regions->table + gs_page_size(closed);
-    for (int32_t row = 0; row < lattice->height; row++) {
-        for (int32_t column = 0; column < lattice->width; column++) {
-            const void *page = lattice->rows[row][column];
-            bytes += sizeof(void *) + (page == closed ? 0 : gs_page_size(page));
-        }
-    }
-    return bytes + gs_regions_bytes(regions->cells);
+    size_t slots = (size_t)regions->lattice.width * (size_t)regions->lattice.height;
+    return sizeof *regions + regions->table_length * sizeof *regions->table +
+           slots * sizeof(void *) + regions->page_bytes + gs_regions_bytes(regions->cells);
 }
 
 const gs_regions *gs_regions_retain(const gs_regions *regions) {

@@ -23,6 +23,7 @@ struct gs_regions {
     /* For each page, row by row, where in this same array the regions of its rim pieces start. */
     uint32_t *table;
     size_t table_length;
+    size_t page_bytes; /* of the lattice's pages, the closed one counted once */
     /* For a circle whose lattice may lose a way: the regions of its cells. Those that
      * gs_regions_build makes have current ones; others keep the earlier's, to derive from. */
     const gs_regions *cells;
@@ -63,6 +64,10 @@ const gs_regions *gs_regions_derive(const gs_allocator *allocator, const gs_laye
 const gs_regions *gs_regions_derive_whole(const gs_allocator *allocator, const gs_layer *layer,
                                           gs_footprint footprint, const gs_regions *earlier,
                                           gs_meter *meter);
+
+/* Whether a page joins the same pieces in two finished lattices of one size. If all pages do, the
+ * two have the same table. */
+bool gs_regions_join_alike(const gs_regions *a, const gs_regions *b, gs_tile place);
 
 /* Makes the table for a finished lattice; false if out of memory or stopped. */
 bool gs_regions_join_pages(gs_regions *regions, gs_meter *meter);
