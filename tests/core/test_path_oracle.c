@@ -200,7 +200,7 @@ static void check_exact_goal(world *w) {
 }
 
 /* Of the places that can be reached: how near `to` any is, and the shortest way into range. */
-static double survey(const world *w, const gs_path_query *query, double *shortest) {
+static double scan_places(const world *w, const gs_path_query *query, double *shortest) {
     double nearest = INFINITY;
     *shortest = INFINITY;
     for (int32_t i = 0; i < w->g.def.width * w->g.def.height; i++) {
@@ -221,7 +221,7 @@ static void check_loose_goal(world *w) {
     query.nearest = rng_chance(&w->r, 0.5);
     if (!query.nearest || rng_chance(&w->r, 0.3))
         query.goal_range = pow(rng_unit(&w->r), 2) * 30 * w->g.def.tile_size.x;
-    double shortest, nearest = survey(w, &query, &shortest);
+    double shortest, nearest = scan_places(w, &query, &shortest);
     gs_path path = ask(w, &query);
     if (query.goal_range > 0 && isfinite(shortest)) {
         REQUIRE(path.status != GS_PATH_PARTIAL, "a goal in range was missed");

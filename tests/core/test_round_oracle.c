@@ -7,7 +7,10 @@
 #include "core/path/regions.h"
 #include "core/path/trip.h"
 #include "oracle/body_oracle.h"
+#include "oracle/goal_oracle.h"
 #include "oracle/round_oracle.h"
+#include "support/counting_allocator.h"
+#include "support/literals.h"
 #include "support/path_checks.h"
 #include "support/testing.h"
 
@@ -96,6 +99,17 @@ static bool lattice_connects(const world *w) {
            gs_region_at(w->regions, from) == gs_region_at(w->regions, to);
 }
 
+static int turns, slack_turns;
+
+/* A turn is slack if the circle could be a twentieth wider there. */
+static void count_slack_turns(const world *w, const gs_path *path) {
+    gs_body wider = w->query.body;
+    wider.half_width += wider.half_width / 20;
+    wider.half_height += wider.half_height / 20;
+    for (size_t i = 1; i + 1 < path->count; i++, turns++)
+        slack_turns += fits(w, &wider, path->points[i]);
+}
+
 /* Returns whether there is a way. */
 static bool check_order(world *w, int seed) {
     const gs_path_query *query = &w->query;
@@ -105,6 +119,8 @@ static bool check_order(world *w, int seed) {
     w->query.mode = (gs_path_mode)rng_between(&w->r, 0, GS_PATH_GRID);
     gs_path path = checked_path(w->search, w->map, w->regions, query);
     REQUIRE(reachable == (path.status <= GS_PATH_FOUND), "seed %d: status %d", seed, path.status);
+    if (query->mode == GS_PATH_ANY_ANGLE)
+        count_slack_turns(w, &path);
     gs_body wider = query->body;
     wider.half_width += (wider.half_width + 9) / 10;
     wider.half_height += (wider.half_height + 9) / 10;
@@ -129,6 +145,7 @@ START_TEST(a_circle_finds_every_way_there_is) {
         }
         world_close(&w);
     }
+    ck_assert_int_le(slack_turns, turns / 100);
     ck_assert(ways > orders / 4 && ways < orders * 9 / 10);
 }
 END_TEST
@@ -170,6 +187,74 @@ START_TEST(every_gap_passes_a_circle_of_its_own_width) {
         REQUIRE(lattice_connects(&w), "the lattice loses %d,%d", gap.x, gap.y);
         world_close(&w);
     }
+}
+END_TEST
+
+/* A gap of 3 x 1 tiles, which a circle of this radius passes with a hundredth to spare. */
+static void tight_gap_open(world *w) {
+    gap_open(w, (gs_body)CIRCLE(1.57), (gs_tile){3, 1}, false);
+    ck_assert(!lattice_connects(w));
+}
+
+START_TEST(a_tight_gap_leads_to_any_goal) {
+    world w;
+    tight_gap_open(&w);
+    const gs_goal list[] = {{.point = AT(20, 20)}, {GS_GOAL_RECT, .rect = {0, 12, 2, 1}}};
+    w.query.goals = &(gs_goals){list, .count = 2, .in_sight = true};
+    gs_path path = checked_path(w.search, w.map, w.regions, &w.query);
+    ck_assert(path.status == GS_PATH_FOUND && path.goal == 1);
+    gs_point end = path.points[path.count - 1];
+    ck_assert_double_eq_tol(oracle_goal_gap(&w.g, &w.query.body, end, &list[1]), 0, 1e-4);
+
+    w.query.goals = NULL;
+    w.query.to = (gs_point)AT(-3, 20);
+    w.query.nearest = true;
+    path = checked_path(w.search, w.map, w.regions, &w.query);
+    ck_assert(path.status == GS_PATH_PARTIAL && path.points[path.count - 1].y > 10 * GS_ONE);
+    world_close(&w);
+}
+END_TEST
+
+/* With `ignore`, the cells are made in scratch memory. */
+START_TEST(a_tight_way_survives_any_failure) {
+    world w;
+    tight_gap_open(&w);
+    w.query.to = (gs_point)AT(2, 8);
+    const gs_map *open = w.map;
+    gs_edit plug = {.op = GS_EDIT_PLACE, .id = "plug", .rect = {7, 6, 1, 1}};
+    ck_assert_int_eq(gs_map_edit(open, &plug, 1, &w.map, NULL), GS_OK);
+    gs_map_release(open);
+    const gs_regions *stale = w.regions;
+    ck_assert_int_eq(gs_regions_build(w.map, &w.query, stale, &w.regions), GS_OK);
+    gs_regions_release(stale);
+    ck_assert_int_eq(checked_path(w.search, w.map, w.regions, &w.query).status,
+                     GS_PATH_UNREACHABLE);
+
+    gs_meter meter = {.ask_at = UINT64_MAX};
+    w.query.filter = (gs_filter){.ignore = &plug.id, .ignore_count = 1, .meter = &meter};
+    gs_path path;
+    counting_allocator counter;
+    counting_allocator_init(&counter);
+    size_t failing = 0;
+    do {
+        gs_search *own;
+        ck_assert_int_eq(gs_search_create(&counter.allocator, &own), GS_OK);
+        counter.refused = false;
+        counter.countdown = ++failing;
+        meter.work = 0;
+        gs_status status = gs_path_find(own, w.map, w.regions, &w.query, &path);
+        ck_assert_int_eq(status, counter.refused ? GS_ERROR_MEMORY : GS_OK);
+        counter.countdown = 0;
+        gs_search_destroy(own);
+        ck_assert_uint_eq(counter.bytes, 0);
+    } while (counter.refused);
+    ck_assert_int_eq(path.status, GS_PATH_FOUND);
+    for (uint64_t whole = meter.work, part = 0; part < 200; part++) {
+        meter = (gs_meter){.ask_at = whole * part / 200};
+        REQUIRE(gs_path_find(w.search, w.map, w.regions, &w.query, &path) == GS_ERROR_STOPPED,
+                "no stop");
+    }
+    world_close(&w);
 }
 END_TEST
 
@@ -238,6 +323,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_circle_finds_every_way_there_is, 0, sizes);
     tcase_add_loop_test(tests, every_gap_passes_a_circle_of_its_own_width, 0,
                         sizeof gap_tiles / sizeof *gap_tiles);
+    tcase_add_test(tests, a_tight_gap_leads_to_any_goal);
+    tcase_add_test(tests, a_tight_way_survives_any_failure);
     tcase_add_loop_test(tests, lattices_are_sound_after_edits, 0, sizes);
     tcase_add_loop_test(tests, a_circle_hugs_a_corner, 0, 20);
 }

@@ -1,21 +1,21 @@
 /* Where a unit with no way can go. Regions know that without a search. */
 #include "core/flow/question.h"
+#include "core/path/chart.h"
 #include "core/path/outlook.h"
-#include "core/path/terrain.h"
 
 static bool find_place(gs_outlook *outlook, const gs_regions *regions, const gs_allocator *scratch,
                        gs_point *place) {
     *place = outlook->trip.from;
     if (!gs_outlook_set_out(outlook))
         return true;
-    gs_terrain terrain;
-    if (!gs_terrain_open(&terrain, &outlook->trip, regions, scratch))
+    gs_chart chart;
+    if (!gs_chart_open(&chart, &outlook->trip, regions, scratch))
         return false;
     outlook->may_be_tight = false;
-    bool falls_short = gs_outlook_consult(outlook, &terrain) == GS_PATH_PARTIAL;
+    bool falls_short = gs_outlook_consult(outlook, &chart) == GS_PATH_PARTIAL;
     *place = falls_short && outlook->can_search ? outlook->destination.zones->core.low
                                                 : outlook->trip.from;
-    gs_terrain_close(&terrain);
+    gs_chart_close(&chart);
     return true;
 }
 

@@ -80,7 +80,10 @@ static gs_status read_rect(const gs_trip *trip, const gs_goal *goal, gs_zone *zo
 static gs_status read_goal(const gs_trip *trip, const gs_goals *goals, size_t index,
                            gs_zone *zone) {
     const gs_goal *goal = &goals->list[index];
-    *zone = (gs_zone){.reach = gs_widened(goals->range), .goal = (int32_t)index};
+    zone->reach = gs_widened(goals->range);
+    zone->is_flush = false;
+    zone->obstacle = NULL;
+    zone->goal = (int32_t)index;
     if ((unsigned)goal->kind > GS_GOAL_OBSTACLE)
         return GS_ERROR_ARGUMENT;
     if (goal->kind == GS_GOAL_POINT) {
@@ -154,7 +157,8 @@ static int64_t cost_from_heart(const gs_step_costs *costs, const gs_zone *zone, 
 
 static void find_anchor(const gs_destination *destination, gs_zone *zone) {
     gs_trip *trip = destination->trip;
-    zone->has_anchor = false;
+    zone->has_anchor = zone->keeps_to_grid = false;
+    zone->anchor = (gs_tile){0, 0};
     if (!gs_point_equals(zone->shape.low, zone->shape.high))
         return;
     gs_point end = gs_trip_grid_place(trip, zone->core.low);
@@ -196,9 +200,11 @@ static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
 
 void gs_destination_find_nodes(gs_destination *destination) {
     destination->costs = costs_of(node_distance(destination));
-    for (size_t i = 0; i < destination->count && gs_trip_spend(destination->trip, 8); i++)
-        find_zone_nodes(destination, &destination->zones[i]);
-    gs_destination_keep(destination, destination->count);
+    size_t count = 0;
+    do
+        find_zone_nodes(destination, &destination->zones[count++]);
+    while (gs_trip_spend(destination->trip, 8) && count < destination->count);
+    gs_destination_keep(destination, count);
 }
 
 uint64_t gs_destination_most_cost(const gs_destination *destination, double length) {

@@ -102,13 +102,13 @@ static gs_region region_of_cell(const gs_trip *trip, const gs_regions *cells, gs
 }
 
 /* Widens a circle's domain to all that its cells connect; false if they connect nothing. */
-static bool enter_cells(gs_outlook *outlook, gs_terrain *terrain, gs_domain *domain) {
+static bool enter_cells(gs_outlook *outlook, gs_chart *chart, gs_domain *domain) {
     gs_trip *trip = &outlook->trip;
     bool is_within = is_within_map(trip, trip->from);
-    if ((!is_within && domain->region == GS_NO_REGION) || !gs_terrain_cells(terrain, trip))
+    if ((!is_within && domain->region == GS_NO_REGION) || !gs_chart_cells(chart, trip))
         return false;
     outlook->tight.entry = is_within ? trip->from : gs_node_point(trip->footprint, outlook->start);
-    domain->cells = terrain->cells;
+    domain->cells = chart->cells;
     domain->region = region_of_cell(trip, domain->cells, outlook->tight.entry);
     return domain->region != GS_NO_REGION;
 }
@@ -199,19 +199,19 @@ static bool has_way(const gs_outlook *outlook) {
     return outlook->can_search || outlook->has_straight;
 }
 
-gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_terrain *terrain) {
+gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_chart *chart) {
     gs_trip *trip = &outlook->trip;
-    gs_domain walked = {.regions = terrain->regions, .region = GS_NO_REGION};
+    gs_domain walked = {.regions = chart->regions, .region = GS_NO_REGION};
     gs_destination_find_nodes(&outlook->destination);
     if (gs_trip_find_node(trip, trip->from, &outlook->start)) {
-        walked.region = gs_region_at(terrain->regions, outlook->start);
+        walked.region = gs_region_at(chart->regions, outlook->start);
         outlook->can_search = keep_reached(&outlook->destination, &walked);
     }
     if (!outlook->can_search && trip->query->mode == GS_PATH_GRID)
         look_off_grid(outlook, &walked);
     gs_domain whole = walked;
     if (!has_way(outlook) && outlook->may_be_tight && gs_footprint_needs_cells(trip->footprint) &&
-        enter_cells(outlook, terrain, &whole))
+        enter_cells(outlook, chart, &whole))
         find_tight_way(outlook, &whole);
     if (trip->query->nearest)
         outlook->wanted = *nearest_zone(outlook);

@@ -3,7 +3,7 @@
 #ifndef GS_CORE_OUTLOOK_H
 #define GS_CORE_OUTLOOK_H
 
-#include "core/path/terrain.h"
+#include "core/path/chart.h"
 #include "core/path/tight.h"
 
 /* It points into itself, so it must not move. */
@@ -18,7 +18,7 @@ typedef struct gs_outlook {
 
     bool can_search; /* from node `start` to what is left of `destination` */
     gs_tile start;
-    bool is_tight; /* or else over the terrain's cells, by `tight` */
+    bool is_tight; /* or else over the chart's cells, by `tight` */
     gs_tight_way tight;
     bool falls_short; /* no goal can be reached, so both ways lead only as near as can be */
     gs_zone wanted;   /* with `nearest`: the goal to come near */
@@ -34,7 +34,7 @@ bool gs_outlook_set_out(gs_outlook *outlook);
 /* Gives the status that the path has if no budget runs out: found, partial or unreachable. Leaves
  * in the destination only what the start's region leads to; if partial, the node nearest to a goal.
  */
-gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_terrain *terrain);
+gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_chart *chart);
 
 /* Whether `nearest` would rather stay at the start than end at `at`. */
 bool gs_outlook_loses_ground(const gs_outlook *outlook, gs_point at);

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "core/flow/weighted.h"
+#include "core/path/chart.h"
 #include "core/path/outlook.h"
 #include "core/path/smooth.h"
-#include "core/path/terrain.h"
 #include "core/path/zone.h"
 
 enum {
@@ -87,7 +87,7 @@ static void go_straight(gs_outlook *outlook, gs_point points[2], gs_path *path) 
                                         : GS_PATH_FOUND;
 }
 
-static void search_for(gs_outlook *outlook, gs_search *search, const gs_terrain *terrain,
+static void search_for(gs_outlook *outlook, gs_search *search, const gs_chart *chart,
                        gs_path *path) {
     gs_trip *trip = &outlook->trip;
     const gs_path_query *query = trip->query;
@@ -95,7 +95,7 @@ static void search_for(gs_outlook *outlook, gs_search *search, const gs_terrain 
     gs_plan plan = {
         .search = search,
         .trip = trip,
-        .lattice = &(outlook->is_tight ? terrain->cells : terrain->regions)->lattice,
+        .lattice = &(outlook->is_tight ? chart->cells : chart->regions)->lattice,
         .start = outlook->start,
         .destination = &outlook->destination,
         .effort = {.max_expanded = query->max_nodes ? query->max_nodes : GS_DEFAULT_MAX_NODES,
@@ -137,12 +137,12 @@ static void keep_ground(gs_outlook *outlook, gs_point points[2], gs_path *path) 
 
 /* The search's points have room for two. */
 static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *given, gs_path *path) {
-    gs_terrain terrain;
-    if (!gs_terrain_open(&terrain, &outlook->trip, given, &search->allocator))
+    gs_chart chart;
+    if (!gs_chart_open(&chart, &outlook->trip, given, &search->allocator))
         return false;
-    path->status = gs_outlook_consult(outlook, &terrain);
+    path->status = gs_outlook_consult(outlook, &chart);
     if (outlook->can_search && !(outlook->falls_short && straight_is_best(outlook))) {
-        search_for(outlook, search, &terrain, path);
+        search_for(outlook, search, &chart, path);
         if (outlook->has_straight)
             compare_with_straight(outlook, search->points.items, path);
         if (path->status == GS_PATH_BUDGET && outlook->trip.query->nearest)
@@ -150,9 +150,9 @@ static bool travel(gs_outlook *outlook, gs_search *search, const gs_regions *giv
     } else if (outlook->has_straight) {
         go_straight(outlook, search->points.items, path);
     }
-    outlook->trip.work += terrain.work;
-    gs_terrain_close(&terrain);
-    return !search->out_of_memory && !terrain.has_failed;
+    outlook->trip.work += chart.work;
+    gs_chart_close(&chart);
+    return !search->out_of_memory && !chart.has_failed;
 }
 
 static bool find(gs_outlook *outlook, gs_search *search, const gs_regions *regions, gs_path *path) {
@@ -212,8 +212,8 @@ static void settle(gs_outlook *outlook, const gs_regions *regions, gs_point poin
     } else if (outlook->has_straight) {
         path->status = GS_PATH_EXISTS;
     } else if (is_quick_to_consult(outlook, regions)) {
-        gs_terrain terrain = {.regions = regions, .cells = regions->cells};
-        bool exists = gs_outlook_consult(outlook, &terrain) == GS_PATH_FOUND;
+        gs_chart chart = {.regions = regions, .cells = regions->cells};
+        bool exists = gs_outlook_consult(outlook, &chart) == GS_PATH_FOUND;
         path->status = exists ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
     }
 }
@@ -241,13 +241,13 @@ static bool look_for_way(gs_outlook *outlook, const gs_regions *given, const gs_
     *exists = outlook->has_straight;
     if (!has_start || *exists)
         return true;
-    gs_terrain terrain;
-    if (!gs_terrain_open(&terrain, &outlook->trip, given, scratch))
+    gs_chart chart;
+    if (!gs_chart_open(&chart, &outlook->trip, given, scratch))
         return false;
-    *exists = gs_outlook_consult(outlook, &terrain) == GS_PATH_FOUND;
-    outlook->trip.work += terrain.work;
-    gs_terrain_close(&terrain);
-    return !terrain.has_failed;
+    *exists = gs_outlook_consult(outlook, &chart) == GS_PATH_FOUND;
+    outlook->trip.work += chart.work;
+    gs_chart_close(&chart);
+    return !chart.has_failed;
 }
 
 gs_status gs_reachable(const gs_map *map, const gs_regions *regions, const gs_path_query *query,

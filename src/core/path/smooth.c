@@ -161,7 +161,7 @@ static bool cut_at_turn(const smoother *s, const gs_destination *destination, co
     gs_search *search = s->search;
     for (size_t i = 0; i + 1 < search->points.count && may_go_on(s); i++) {
         gs_point end;
-        if (gs_zone_approach(destination, zone, ((gs_point *)search->points.items)[i], &end)) {
+        if (gs_zone_try_approach(destination, zone, ((gs_point *)search->points.items)[i], &end)) {
             search->points.count = i + 1;
             gs_add_point(search, end);
             return true;
@@ -180,7 +180,7 @@ static bool cut_last_leg(const smoother *s, const gs_destination *destination,
     gs_point early = last[-1], late = *last, end = late, other_end;
     for (int i = 0; i < MAX_HALVINGS && !is_near(early, late) && may_go_on(s); i++) {
         gs_point middle = midpoint(early, late);
-        if (gs_zone_approach(destination, zone, middle, &other_end) &&
+        if (gs_zone_try_approach(destination, zone, middle, &other_end) &&
             is_clear(s, last[-1], middle)) {
             late = middle;
             end = other_end;

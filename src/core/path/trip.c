@@ -1,5 +1,7 @@
 #include "core/path/trip.h"
 
+#include "core/body/cast.h"
+
 enum {
     /* A point or box within the map can always step to a node that it touches. A circle close to a
      * corner, or anything outside the map, may have to go further. */
@@ -39,6 +41,9 @@ bool gs_trip_cast(gs_trip *trip, const gs_body *body, gs_point a, gs_point b, gs
     int64_t steps = gs_max64(llabs((int64_t)a.x - b.x), llabs((int64_t)a.y - b.y));
     trip->work += (uint64_t)(gs_tile_of(steps) / TILES_PER_SWEEP_WORK + trip->footprint.width +
                              trip->footprint.height);
+    /* The mover's own view has resolved `ignore` already. */
+    if (!hit && body->shape == trip->mover.body.shape)
+        return gs_mover_passes(&trip->mover, a, b) && !gs_trip_has_stopped(trip);
     return gs_body_sweep(trip->mover.view.map, body, a, b, trip->mover.view.filter, hit) ==
            GS_CLEAR;
 }
@@ -75,18 +80,31 @@ bool gs_trip_is_open(gs_trip *trip, gs_tile node) {
            gs_node_is_open(trip->mover.view.layer, trip->footprint, node);
 }
 
+/* Whether the body is at a node's point, or clear of the border of that node's block. */
+static bool is_within_block(const gs_trip *trip, gs_point at, gs_point point) {
+    gs_footprint block = trip->footprint;
+    const gs_body *body = &trip->mover.body;
+    return gs_point_equals(at, point) ||
+           (block.kind == GS_FOOTPRINT_BLOCK &&
+            llabs((int64_t)at.x - point.x) + body->half_width < block.width * (GS_ONE / 2) &&
+            llabs((int64_t)at.y - point.y) + body->half_height < block.height * (GS_ONE / 2));
+}
+
 static bool can_step_to(gs_trip *trip, gs_point at, gs_tile node) {
+    if (!gs_trip_is_open(trip, node))
+        return false;
     gs_point point = gs_node_point(trip->footprint, node);
-    return gs_trip_is_open(trip, node) &&
-           (gs_point_equals(at, point) || gs_trip_sweep(trip, &trip->mover.body, at, point));
+    return is_within_block(trip, at, point) || gs_trip_sweep(trip, &trip->mover.body, at, point);
 }
 
 /* It is the nearest in the first ring that has one. */
 bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node) {
     const gs_map *map = trip->mover.view.map;
-    gs_tile centre = gs_node_near(map, trip->footprint, at);
+    gs_tile centre = *node = gs_node_near(map, trip->footprint, at);
+    if (can_step_to(trip, at, centre))
+        return true;
     double best = INFINITY;
-    for (int32_t ring = 0; ring <= MAX_STEP_TO_NODE && isinf(best) && !gs_trip_has_stopped(trip);
+    for (int32_t ring = 1; ring <= MAX_STEP_TO_NODE && isinf(best) && !gs_trip_has_stopped(trip);
          ring++) {
         for (int32_t dy = -ring; dy <= ring; dy++) {
             for (int32_t dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring) {

@@ -47,7 +47,8 @@ static inline bool gs_trip_has_stopped(const gs_trip *trip) {
 /* The body that a taut path touches corners with. */
 gs_body gs_cornering_body(const gs_path_query *query);
 
-/* Whether `body` can go straight from `a` to `b`. If not, `hit` may receive why. */
+/* Whether `body`, the mover's or a tiny box for its point, can go straight from `a` to `b`. If not,
+ * `hit` may receive why. */
 bool gs_trip_cast(gs_trip *trip, const gs_body *body, gs_point a, gs_point b, gs_hit *hit);
 
 static inline bool gs_trip_sweep(gs_trip *trip, const gs_body *body, gs_point a, gs_point b) {

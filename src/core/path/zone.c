@@ -26,8 +26,8 @@ bool gs_zone_holds(const gs_destination *destination, const gs_zone *zone, gs_po
 static bool arrives(const gs_destination *destination, const gs_zone *zone, gs_point a,
                     gs_point end) {
     gs_trip *trip = destination->trip;
-    return is_in_range(destination, zone, end) && gs_trip_sweep(trip, &trip->mover.body, a, end) &&
-           sees(destination, zone, end);
+    return gs_point_in_range(end) && is_in_range(destination, zone, end) &&
+           gs_trip_sweep(trip, &trip->mover.body, a, end) && sees(destination, zone, end);
 }
 
 /* Where a line from `a`, which is out of range, comes into range on its way to `aim`. */
@@ -72,16 +72,28 @@ static bool arrives_despite_rounding(const gs_destination *destination, const gs
     return arrives(destination, zone, a, *end);
 }
 
+static gs_point end_of_approach(const gs_destination *destination, const gs_zone *zone,
+                                gs_point a) {
+    gs_point aim = gs_area_nearest(zone->core, a);
+    if (zone->reach == 0)
+        return aim;
+    return is_in_range(destination, zone, a) ? a : first_in_range(destination, zone, a, aim);
+}
+
+bool gs_zone_try_approach(const gs_destination *destination, const gs_zone *zone, gs_point a,
+                          gs_point *end) {
+    gs_trip *trip = destination->trip;
+    *end = end_of_approach(destination, zone, a);
+    return gs_trip_sweep(trip, &trip->mover.body, a, *end) && sees(destination, zone, *end);
+}
+
 bool gs_zone_approach(const gs_destination *destination, const gs_zone *zone, gs_point a,
                       gs_point *end) {
     gs_trip *trip = destination->trip;
-    gs_point aim = gs_area_nearest(zone->core, a);
-    if (is_in_range(destination, zone, a))
-        *end = a;
-    else
-        *end = zone->reach > 0 ? first_in_range(destination, zone, a, aim) : aim;
+    *end = end_of_approach(destination, zone, a);
     if (gs_trip_sweep(trip, &trip->mover.body, a, *end))
         return sees(destination, zone, *end);
+    gs_point aim = gs_area_nearest(zone->core, a);
     bool is_rounded = zone->reach > 0 && a.x != aim.x && a.y != aim.y && !gs_point_equals(a, *end);
     return is_rounded && arrives_despite_rounding(destination, zone, a, aim, end);
 }

@@ -27,6 +27,10 @@ bool gs_zone_holds(const gs_destination *destination, const gs_zone *zone, gs_po
 bool gs_zone_approach(const gs_destination *destination, const gs_zone *zone, gs_point a,
                       gs_point *end);
 
+/* The same with one sweep, where it is no loss if the rounding of `*end` blocks the way. */
+bool gs_zone_try_approach(const gs_destination *destination, const gs_zone *zone, gs_point a,
+                          gs_point *end);
+
 /* How far a last leg goes from its node, on each axis, in steps. */
 gs_point gs_last_leg_limit(const gs_trip *trip);
 
