@@ -234,6 +234,52 @@ START_TEST(a_dense_ball_is_not_quadratic) {
 }
 END_TEST
 
+/* A wall across or down the map, which may be a building, or have a gap. */
+static void begin_siege(rng *r, size_t count, bool upright, int32_t gap, bool is_building) {
+    grid g = grid_new(64, 64);
+    const gs_rect wall = upright ? (gs_rect){32, 0, 1, 64} : (gs_rect){0, 32, 64, 1};
+    grid_fill(&g, wall, !is_building);
+    if (gap)
+        g.tiles[upright ? gap * 64 + 32 : 32 * 64 + gap] = 0;
+    begin(g, count);
+    const gs_map *bare = b.map;
+    gs_edit edit = {GS_EDIT_PLACE, wall, .id = "a"};
+    ck_assert_int_eq(gs_map_edit(bare, &edit, is_building, &b.map, NULL), GS_OK);
+    gs_map_release(bare);
+    for (size_t i = 0; i < count; i++) {
+        double along = rng_between(r, 200, 312) / 8.0, across = rng_between(r, 0, 32) / 8.0;
+        across = i % 2 ? 33 + across : 32 - across;
+        b.at[i] = upright ? point_at(across, along) : point_at(along, across);
+        b.teams[i] = i % 2;
+        b.ranges[i] = 20;
+        b.obstacles[i] = i == 7 ? "a" : NULL;
+    }
+}
+
+START_TEST(a_wall_between_armies_is_not_quadratic) {
+    begin_siege(&(rng){1}, MOST, _i % 2, 0, _i / 2);
+    gs_meter meter = {.ask_at = UINT64_MAX};
+    b.filter.meter = &meter;
+    ck_assert_int_eq(fight(), GS_OK);
+    /* A ray for every pair would count 150,000 for each unit, and as much again for seen_by. */
+    ck_assert_uint_lt(meter.work / MOST, 15000);
+    for (size_t i = 0; i < MOST; i++)
+        REQUIRE(b.targets[i] == -1 && !b.seen_by[i], "unit %zu", i);
+    end();
+}
+END_TEST
+
+START_TEST(a_wall_hides_no_more_than_it_should) {
+    rng r = {(uint64_t)_i};
+    begin_siege(&r, 500, _i % 2, _i < 6 ? 28 + _i : 0, _i >= 6);
+    b.filter.corners = _i % 3;
+    b.units.obstacles = _i >= 6 ? b.obstacles : NULL;
+    ck_assert_int_eq(fight(), GS_OK);
+    ck_assert_int_gt(check_every_pair(los_sees), 50);
+    end();
+}
+END_TEST
+
 static bool go_on_a_while(gs_meter *meter) {
     REQUIRE(meter->work - meter->ask_at < 100000, "the meter was not asked for too long");
     meter->ask_at = meter->work;
@@ -290,6 +336,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, armies_agree_with_los_on_every_path, 0, 4);
     tcase_add_test(tests, one_step_decides);
     tcase_add_loop_test(tests, a_dense_ball_is_not_quadratic, 0, 8);
+    tcase_add_loop_test(tests, a_wall_between_armies_is_not_quadratic, 0, is_sampling() ? 1 : 4);
+    tcase_add_loop_test(tests, a_wall_hides_no_more_than_it_should, 0, 8);
     tcase_add_test(tests, stops_at_any_point);
     tcase_add_test(tests, refusals);
 }

@@ -7,13 +7,21 @@
 
 enum {
     /* A squad's search numbers its candidates in the low bits of their rough distances. */
-    NUMBER_BITS = 9,
+    NUMBER_BITS = 10,
     MOST_CANDIDATES = 1 << NUMBER_BITS,
     CANDIDATE_WORK = 4
 };
 
+/* The search for a squad is compiled once for each width of vector. */
+#define INLINE __attribute__((always_inline)) static inline
+
 /* More than the share of a distance that rounding and those bits change. */
-#define SLACK 0x1p-13F
+#define SLACK 0x1p-12F
+
+typedef struct visit {
+    double gap;
+    const gs_roster_node *node;
+} visit;
 
 /* Visits the leaves of some teams, roughly nearest first. */
 typedef struct descent {
@@ -22,17 +30,14 @@ typedef struct descent {
     uint32_t teams;
     int32_t count;
     uint32_t work;
-    struct {
-        double gap;
-        const gs_roster_node *node;
-    } waiting[GS_ROSTER_DEPTH];
+    visit waiting[GS_ROSTER_DEPTH];
 } descent;
 
-static inline double gap_to(const descent *d, const gs_roster_node *node) {
+INLINE double gap_to(const descent *d, const gs_roster_node *node) {
     return node->teams & d->teams ? gs_gap_between(d->roster->map, &d->from, &node->box) : INFINITY;
 }
 
-static inline void begin(descent *d, const gs_roster *roster, gs_extent from, uint32_t teams) {
+INLINE void begin(descent *d, const gs_roster *roster, gs_extent from, uint32_t teams) {
     d->roster = roster;
     d->from = from;
     d->teams = teams;
@@ -43,16 +48,17 @@ static inline void begin(descent *d, const gs_roster *roster, gs_extent from, ui
 }
 
 /* Queues those children that are within `limit`, the nearer on top. */
-static inline void open_node(descent *d, const gs_roster_node *node, double limit) {
+INLINE void open_node(descent *d, const gs_roster_node *node, double limit) {
     GS_ASSERT(d->count + 2 <= GS_ROSTER_DEPTH);
     const gs_roster_node *children = d->roster->nodes + node->child;
     const double gaps[2] = {gap_to(d, children), gap_to(d, children + 1)};
     const int nearer = gaps[1] < gaps[0];
-    for (int i = 1; i >= 0; i--) {
-        d->waiting[d->count].node = children + (nearer ^ i);
-        d->waiting[d->count].gap = gaps[nearer ^ i];
-        d->count += gaps[nearer ^ i] <= limit;
-    }
+    const double near = gaps[1] < gaps[0] ? gaps[1] : gaps[0];
+    const double far = gaps[1] > gaps[0] ? gaps[1] : gaps[0];
+    d->waiting[d->count] = (visit){far, children + !nearer};
+    d->count += far <= limit;
+    d->waiting[d->count] = (visit){near, children + nearer};
+    d->count += near <= limit;
     d->work += 2 * GS_NODE_WORK;
 }
 
@@ -93,28 +99,29 @@ typedef struct squad {
     float best[GS_SQUAD_SIZE], second[GS_SQUAD_SIZE];
 } squad;
 
-static inline float lesser(float a, float b) {
+INLINE float lesser(float a, float b) {
     return a < b ? a : b;
 }
 
-static inline float greater(float a, float b) {
+INLINE float greater(float a, float b) {
     return a > b ? a : b;
 }
 
-static inline uint32_t bits_of(float value) {
+INLINE uint32_t bits_of(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-static inline float numbered(float distance, uint32_t number) {
+INLINE float numbered(float distance, uint32_t number) {
     uint32_t bits = (bits_of(distance) & -(uint32_t)MOST_CANDIDATES) | number;
     memcpy(&distance, &bits, sizeof distance);
     return distance;
 }
 
-static inline void offer(squad *s, const gs_member *candidate, uint32_t number) {
+INLINE void offer(squad *s, const gs_member *candidate, uint32_t number) {
     const float x = candidate->x, y = candidate->y;
+#pragma GCC unroll 8
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
         /* The 1 keeps it from being subnormal, which a program's settings may flush to 0. */
         float across = s->x[i] - x, down = s->y[i] - y;
@@ -125,13 +132,13 @@ static inline void offer(squad *s, const gs_member *candidate, uint32_t number) 
 }
 
 /* What is roughly further than this is truly further than what is roughly at `distance`. */
-static inline float beyond_doubt(const gs_roster *roster, float distance) {
+INLINE float beyond_doubt(const gs_roster *roster, float distance) {
     float length = sqrtf(distance) * (1 + SLACK) + roster->blur;
     return length * length;
 }
 
 /* In world units, how far away a candidate may be and still matter to any of the squad. */
-static inline double farthest_of_use(const gs_roster *roster, const squad *s) {
+INLINE double farthest_of_use(const gs_roster *roster, const squad *s) {
     int32_t farthest = 0; /* floats that are not negative are in the order of their bits */
     for (int i = 0; i < GS_SQUAD_SIZE; i++)
         farthest = gs_max(farthest, (int32_t)bits_of(lesser(s->best[i], s->limit[i])));
@@ -140,11 +147,13 @@ static inline double farthest_of_use(const gs_roster *roster, const squad *s) {
     return beyond_doubt(roster, distance) * (roster->unit * roster->unit);
 }
 
-static inline void muster(squad *s, const gs_roster *roster, const gs_roster_node *leaf,
-                          const double *limits) {
+INLINE void muster(squad *s, const gs_roster *roster, const gs_roster_node *leaf,
+                   const double *limits) {
     const double scale = 1 / (roster->unit * roster->unit);
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
-        s->x[i] = s->y[i] = s->limit[i] = 0;
+        s->x[i] = roster->members[leaf->first].x;
+        s->y[i] = roster->members[leaf->first].y;
+        s->limit[i] = 0;
         s->best[i] = s->second[i] = FLT_MAX;
     }
     for (int i = 0; i < leaf->count; i++) {
@@ -154,8 +163,8 @@ static inline void muster(squad *s, const gs_roster *roster, const gs_roster_nod
     }
 }
 
-void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
-                                const double *limits, uint32_t teams, int32_t *nearest) {
+INLINE void search_for_squad(const gs_roster *roster, const gs_roster_node *leaf,
+                             const double *limits, uint32_t teams, int32_t *nearest) {
     squad s;
     muster(&s, roster, leaf, limits);
     int32_t candidates[MOST_CANDIDATES];
@@ -177,7 +186,7 @@ void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *l
         }
         limit = farthest_of_use(roster, &s);
     }
-    gs_meter_add(roster->meter, d.work + CANDIDATE_WORK * (count + GS_SQUAD_SIZE));
+    gs_meter_add(roster->meter, d.work + 2 * CANDIDATE_WORK * (count + GS_SQUAD_SIZE));
 
     int32_t verdicts[GS_SQUAD_SIZE];
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
@@ -189,4 +198,24 @@ void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *l
         int32_t verdict = d.count ? GS_UNDECIDED : verdicts[i];
         nearest[i] = limits[i] < 0 ? GS_NOBODY : verdict < 0 ? verdict : candidates[verdict];
     }
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void search_on_avx2(const gs_roster *roster,
+                                                           const gs_roster_node *leaf,
+                                                           const double *limits, uint32_t teams,
+                                                           int32_t *nearest) {
+    search_for_squad(roster, leaf, limits, teams, nearest);
+}
+#endif
+
+void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
+                                const double *limits, uint32_t teams, int32_t *nearest) {
+#ifdef __x86_64__
+    if (roster->uses_avx2) {
+        search_on_avx2(roster, leaf, limits, teams, nearest);
+        return;
+    }
+#endif
+    search_for_squad(roster, leaf, limits, teams, nearest);
 }

@@ -168,6 +168,7 @@ static void grow_tree(gs_roster *roster, const item *items, int32_t count) {
 
 bool gs_roster_build(gs_roster *roster, const gs_combatants *units, void *memory) {
     const int32_t count = (int32_t)units->count;
+    roster->uses_avx2 = units->simd != GS_SIMD_SCALAR && gs_simd_is_supported(GS_SIMD_AVX2);
     roster->members = memory;
     roster->nodes = (void *)(roster->members + count);
     item *items = (void *)(roster->nodes + 2 * units->count);

@@ -11,7 +11,7 @@
 #include "core/distance.h"
 
 enum {
-    GS_SQUAD_SIZE = 16,
+    GS_SQUAD_SIZE = 32,
     GS_ROSTER_DEPTH = 64, /* more than the bits of a key and of the count together */
     GS_NODE_WORK = 8,
     GS_NOBODY = -1,
@@ -47,6 +47,7 @@ typedef struct gs_roster {
     int32_t node_count;
     double unit; /* a world length */
     float blur;  /* in that unit: more than the error of a distance between rough places */
+    bool uses_avx2;
 } gs_roster;
 
 /* Whom a search is for. */

@@ -110,7 +110,7 @@ GS_SPECIALIZED bool run_on(const half *h, gs_beam *beam, gs_span *touched, int32
         if (has_wall(h->walls + row, *touched, words))
             return true;
         fill_within(h->seen + row, inner, all, words);
-        if (is_near_centre(low) | is_near_centre(high))
+        if (is_near_centre(low) || is_near_centre(high))
             fill_within(h->unsure + row, centres_between(low - MARGIN, high + MARGIN), all, words);
     }
     return false;

@@ -7,15 +7,16 @@
 #include <string.h>
 
 #include "core/invariant.h"
-#include "core/sight/roster.h"
+#include "core/sight/cover.h"
 #include "core/sight/volley.h"
 #include "core/sight/walk.h"
 
 enum {
     QUEUE_SIZE = 1024,
     RING_GROWTH = 3,
+    COVER_WORK = 300, /* a ring that has spent this looks for a wall that hides the rest */
     UNIT_WORK = 4,
-    PAIR_WORK = 4,
+    PAIR_WORK = 6,
     OBSTACLE_WORK = 150 /* of finding one, or of ignoring two for a line */
 };
 
@@ -176,12 +177,22 @@ static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) 
     const search *s = &b->searches[own];
     const gs_extent from = {roster->members[own].at, roster->members[own].at};
     const double farthest = lesser(outer, s->limit);
-    int32_t waiting[GS_ROSTER_DEPTH] = {0};
+    int32_t waiting[GS_ROSTER_DEPTH], spent = 0;
+    waiting[0] = 0;
+    gs_cover cover;
+    bool has_cover = false;
     for (int32_t count = 1; count && gs_meter_add(roster->meter, GS_NODE_WORK);) {
         const gs_roster_node *node = &roster->nodes[waiting[--count]];
         if (!(node->teams & quarry.teams) ||
             gs_gap_between(roster->map, &from, &node->box) >
                 (quarry.must_reach ? lesser(farthest, node->reach) : farthest))
+            continue;
+        if (!has_cover && spent >= COVER_WORK) {
+            cover = gs_cover_find(&b->view, from.low, roster->members[s->tried].at, sqrt(farthest),
+                                  b->obstacles || b->filter.ignore_count);
+            has_cover = true;
+        }
+        if (has_cover && gs_cover_hides(&cover, &node->box))
             continue;
         if (node->child) {
             waiting[count++] = node->child;
@@ -200,6 +211,7 @@ static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) 
         gs_meter_add(roster->meter, PAIR_WORK * (uint64_t)node->count);
         for (int32_t i = 0; i < inside_count; i++)
             try_pair(b, (pair){own, inside[i]});
+        spent += PAIR_WORK * node->count + 2 * GS_RAY_WORK * inside_count;
     }
 }
 
