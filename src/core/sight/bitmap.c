@@ -86,10 +86,29 @@ static inline uint64_t read_bytes(const uint8_t *bytes, int32_t count) {
     return word;
 }
 
+/* The usual case: the window is one strip, and not at the bitmap's very end. */
+static bool find_wanted_in_strip(const strip *s, uint64_t *restrict wanted) {
+    const uint8_t *bytes = s->bytes;
+    for (ptrdiff_t y = 0; y < s->rows; y++, bytes += s->stride)
+        wanted[y] = read_word(bytes);
+    uint64_t all = s->mask;
+    for (ptrdiff_t y = 0; y < s->rows; y++) {
+        wanted[y] = ~wanted[y] >> s->shift & s->mask;
+        all &= wanted[y];
+    }
+    return all != s->mask;
+}
+
 bool gs_bitmap_find_wanted(const gs_bitmap *bitmap, gs_scene *scene) {
     gs_rect part = gs_rect_intersection(bitmap->rect, scene->window);
     const ptrdiff_t words = scene->words;
     uint64_t set = part.width < scene->window.width || part.height < scene->window.height;
+    if (!set && part.width <= CHUNK_BITS) {
+        const strip s =
+            take_strip(bitmap, scene, &(gs_rect){part.x, part.y, part.width, part.height});
+        if (s.safe_rows == s.rows)
+            return find_wanted_in_strip(&s, scene->wanted);
+    }
     memset(scene->wanted, 0, (size_t)gs_scene_word_count(scene) * sizeof *scene->wanted);
     while (!gs_rect_is_empty(part)) {
         const strip s = take_strip(bitmap, scene, &part);

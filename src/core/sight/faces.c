@@ -90,55 +90,54 @@ void gs_scene_add_facing_walls(gs_scene *scene) {
         scene->seen[i] |= shown[i] & scene->in_range[i];
 }
 
-/* Leaves in `spare` the wanted walls of a band that have an open tile towards the eye, and in
- * `wanted` only open tiles. Returns the union of both. */
-GS_SPECIALIZED uint64_t part_wanted(gs_scene *scene, band b, int32_t words) {
-    uint64_t *restrict wanted = scene->wanted, *restrict exposed = scene->spare, any = 0;
+/* Returns the union of what is left in the band. */
+GS_SPECIALIZED uint64_t drop_buried(gs_scene *scene, band b, int32_t words) {
+    uint64_t *restrict wanted = scene->wanted, any = 0;
     for (int32_t word = 0; word < words; word++) {
         const sides s = sides_of(scene, word);
         for (ptrdiff_t y = b.rows.first; y <= b.rows.last; y++) {
-            const ptrdiff_t i = y * words + word;
-            trio walls = trio_at(scene->walls + y * words, word, words);
-            trio before = trio_at(scene->walls + (y + b.toward) * words, word, words);
-            uint64_t reachable = ~before.word | outward(opposite(both(walls, before)), s);
-            exposed[i] = wanted[i] & walls.word & reachable;
-            wanted[i] &= ~walls.word;
-            any |= wanted[i] | exposed[i];
+            trio own = trio_at(scene->walls + y * words, word, words);
+            trio open =
+                opposite(both(own, trio_at(scene->walls + (y + b.toward) * words, word, words)));
+            wanted[y * words + word] &= open.word | outward(open, s);
+            any |= wanted[y * words + word];
         }
     }
     return any;
 }
 
-/* Wants the walls in `spare` again, with the tiles round them. */
-GS_SPECIALIZED void surround_walls(gs_scene *scene, int32_t words) {
-    const int32_t last = scene->window.height - 1;
-    const sides either = {UINT64_MAX, UINT64_MAX};
-    for (int32_t y = 0; y <= last; y++) {
-        for (int32_t word = 0; word < words; word++) {
-            const int32_t i = y * words + word;
-            trio walls = trio_at(scene->spare + y * words, word, words);
-            uint64_t around = walls.word | outward(walls, either);
-            const int32_t above = y > 0 ? i - words : i, below = y < last ? i + words : i;
-            if (!around)
-                continue;
-            scene->wanted[i] |= walls.word | (around & scene->in_range[i] & ~scene->walls[i]);
-            scene->wanted[above] |= around & scene->in_range[above] & ~scene->walls[above];
-            scene->wanted[below] |= around & scene->in_range[below] & ~scene->walls[below];
-        }
-    }
-}
-
-GS_SPECIALIZED bool refine_wanted(gs_scene *scene, int32_t words) {
+bool gs_scene_drop_buried_walls(gs_scene *scene) {
     band bands[BAND_COUNT];
     find_bands(scene, bands);
     uint64_t any = 0;
     for (int i = 0; i < BAND_COUNT; i++)
-        any |= part_wanted(scene, bands[i], words);
-    if (any)
-        surround_walls(scene, words);
+        any |= scene->words == 1 ? drop_buried(scene, bands[i], 1)
+                                 : drop_buried(scene, bands[i], scene->words);
     return any != 0;
 }
 
-bool gs_scene_refine_wanted(gs_scene *scene) {
-    return scene->words == 1 ? refine_wanted(scene, 1) : refine_wanted(scene, scene->words);
+GS_SPECIALIZED void surround_walls(gs_scene *scene, int32_t words) {
+    const int32_t count = gs_scene_word_count(scene);
+    const sides either = {UINT64_MAX, UINT64_MAX};
+    const uint64_t *walls = scene->walls, *in_range = scene->in_range;
+    uint64_t *restrict wanted = scene->wanted, *restrict around = scene->spare;
+    for (int32_t row = 0; row < count; row += words) {
+        for (int32_t word = 0; word < words; word++) {
+            trio own = both(trio_at(wanted + row, word, words), trio_at(walls + row, word, words));
+            around[row + word] = own.word | outward(own, either);
+        }
+    }
+    for (int32_t i = 0; i < count; i++)
+        wanted[i] |= around[i] & in_range[i] & ~walls[i];
+    for (int32_t i = words; i < count; i++)
+        wanted[i] |= around[i - words] & in_range[i] & ~walls[i];
+    for (int32_t i = 0; i < count - words; i++)
+        wanted[i] |= around[i + words] & in_range[i] & ~walls[i];
+}
+
+void gs_scene_surround_wanted_walls(gs_scene *scene) {
+    if (scene->words == 1)
+        surround_walls(scene, 1);
+    else
+        surround_walls(scene, scene->words);
 }

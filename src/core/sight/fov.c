@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "core/distance.h"
+#include "core/invariant.h"
 #include "core/sight/bitmap.h"
+#include "core/sight/disc.h"
 #include "core/sight/walk.h"
 
 enum {
@@ -24,10 +26,12 @@ typedef struct watch {
     gs_view view;
     const gs_bitmap *bitmap;
     void *scratch;
+    size_t scratch_size;
 
     const gs_viewer *viewer;
     bool uses_heights;
     gs_scene scene;
+    gs_discs discs;
 } watch;
 
 static const gs_tile nowhere = {INT32_MIN, INT32_MIN};
@@ -153,8 +157,8 @@ static bool keep_wanted_in_range(gs_scene *scene) {
     return any != 0;
 }
 
-/* Makes the view the viewer's own. */
-static void adopt_viewer(watch *w) {
+/* Makes the view the viewer's own, and reads it. Returns whether the eye is on a solid point. */
+static bool load_walls(watch *w) {
     const gs_viewer *viewer = w->viewer;
     const gs_map *map = w->view.map;
     const int layer = viewer->has_layer ? viewer->layer : w->shared_layer;
@@ -169,30 +173,49 @@ static void adopt_viewer(watch *w) {
     }
     w->view.start = gs_tile_holding(viewer->at);
     w->view.end = nowhere;
+    gs_scene_load_walls(&w->scene, &w->view);
+    return gs_view_point_is_solid(&w->view, viewer->at);
+}
+
+/* Loads as much of the scene as it takes to learn whether the viewer may add anything, trying the
+ * cheapest reasons first. */
+static bool may_add_to_fog(watch *w, bool *is_walled_in) {
+    gs_scene *scene = &w->scene;
+    if (!gs_discs_crop_wanted(&w->discs, w->view.map, w->viewer->range, scene))
+        return false;
+    *is_walled_in = load_walls(w);
+    if (*is_walled_in)
+        return true;
+    if (!gs_scene_drop_buried_walls(scene))
+        return false;
+    gs_scene_trim(scene);
+    return true;
 }
 
 static void look_around(watch *w, const gs_viewer *viewer, gs_rect bounds) {
     gs_scene *scene = &w->scene;
     w->viewer = viewer;
     w->uses_heights = viewer_uses_heights(w->view.map, viewer);
-    *scene = gs_scene_in(w->scratch, window_of(viewer, bounds), viewer->at, w->filter.meter);
-    const size_t word_count = (size_t)gs_scene_word_count(scene);
-    gs_meter_add(scene->meter, WORD_WORK * word_count);
-    bool wants_little = gs_bitmap_find_wanted(w->bitmap, scene);
-    gs_scene_load_range(scene, w->view.map, viewer->range, bounds);
-    if (!keep_wanted_in_range(scene))
-        return;
+    gs_scene_lay_out(scene, w->scratch, window_of(viewer, bounds), viewer->at, w->filter.meter);
+    GS_ASSERT(gs_scene_size(scene->window, w->uses_heights) <= w->scratch_size);
+    gs_meter_add(scene->meter, WORD_WORK * (uint64_t)gs_scene_word_count(scene));
 
-    adopt_viewer(w);
-    gs_scene_load_walls(scene, &w->view);
-    const bool is_buried = gs_view_point_is_solid(&w->view, viewer->at);
-    if ((wants_little && !is_buried && !gs_scene_refine_wanted(scene)) ||
-        !gs_meter_add(scene->meter, CAST_WORD_WORK * word_count))
+    const bool wants_little = gs_bitmap_find_wanted(w->bitmap, scene);
+    bool is_walled_in;
+    if (!wants_little)
+        is_walled_in = load_walls(w);
+    else if (!may_add_to_fog(w, &is_walled_in))
         return;
+    const size_t word_count = (size_t)gs_scene_word_count(scene);
+    gs_scene_load_range(scene, w->view.map, viewer->range, bounds);
+    if (!keep_wanted_in_range(scene) || !gs_meter_add(scene->meter, CAST_WORD_WORK * word_count))
+        return;
+    if (wants_little)
+        gs_scene_surround_wanted_walls(scene);
 
     memset(scene->seen, 0, word_count * sizeof *scene->seen);
     memset(scene->unsure, 0, word_count * sizeof *scene->unsure);
-    if (!is_buried) {
+    if (!is_walled_in) {
         gs_scene_cast_shadows(scene, wants_little);
         if (w->uses_heights)
             apply_heights(w);
@@ -204,20 +227,36 @@ static void look_around(watch *w, const gs_viewer *viewer, gs_rect bounds) {
     gs_bitmap_add_seen(w->bitmap, scene);
 }
 
+/* At least the size of the window of any viewer that is in the map. */
+static gs_rect largest_window(const gs_map *map, double range) {
+    const gs_map_def *def = &map->def;
+    return (gs_rect){0, 0, gs_min((int32_t)(2 * range / def->tile_size.x) + 3, def->width + 1),
+                     gs_min((int32_t)(2 * range / def->tile_size.y) + 3, def->height + 1)};
+}
+
 static gs_status check_viewers(const gs_map *map, const gs_viewer *viewers, size_t count,
                                gs_meter *meter, size_t *scratch) {
+    double longest[2] = {-1, -1}; /* of those in the map, without and with heights */
     *scratch = 0;
-    for (size_t i = 0; i < count; i++) {
-        gs_status status = check_viewer(map, &viewers[i]);
+    for (const gs_viewer *viewer = viewers; count > 0; count--, viewer++) {
+        gs_status status = check_viewer(map, viewer);
         if (status != GS_OK)
             return status;
         if (!gs_meter_add(meter, VIEWER_WORK / 2))
             return GS_ERROR_STOPPED;
-        gs_rect bounds = bounds_of(map, &viewers[i]);
-        if (gs_rect_is_empty(bounds))
-            continue;
-        size_t size =
-            gs_scene_size(window_of(&viewers[i], bounds), viewer_uses_heights(map, &viewers[i]));
+        const bool uses_heights = viewer_uses_heights(map, viewer);
+        const gs_tile tile = gs_tile_holding(viewer->at);
+        gs_rect window;
+        if (gs_map_contains(map, tile.x, tile.y)) {
+            if (viewer->range <= longest[uses_heights])
+                continue;
+            longest[uses_heights] = viewer->range;
+            window = largest_window(map, viewer->range);
+        } else {
+            const gs_rect bounds = bounds_of(map, viewer);
+            window = gs_rect_is_empty(bounds) ? (gs_rect){0} : window_of(viewer, bounds);
+        }
+        const size_t size = gs_scene_size(window, uses_heights);
         *scratch = size > *scratch ? size : *scratch;
     }
     return GS_OK;
@@ -232,13 +271,13 @@ gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, cons
     w.filter.ignore_end = true;
     w.shared_layer = w.filter.layer;
     w.bitmap = seen;
-    size_t size = 0;
+    w.discs.count = 0;
     gs_status status = gs_view_init(&w.view, map, &w.filter);
     if (status == GS_OK)
-        status = check_viewers(map, viewers, count, w.filter.meter, &size);
-    if (status != GS_OK || size == 0)
+        status = check_viewers(map, viewers, count, w.filter.meter, &w.scratch_size);
+    if (status != GS_OK || w.scratch_size == 0)
         return status;
-    w.scratch = gs_allocate(allocator, size);
+    w.scratch = gs_allocate(allocator, w.scratch_size);
     if (!w.scratch)
         return GS_ERROR_MEMORY;
     for (size_t i = 0; i < count && gs_meter_add(w.filter.meter, VIEWER_WORK / 2); i++) {
@@ -246,6 +285,6 @@ gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, cons
         if (!gs_rect_is_empty(bounds))
             look_around(&w, &viewers[i], bounds);
     }
-    gs_release(allocator, w.scratch, size);
+    gs_release(allocator, w.scratch, w.scratch_size);
     return gs_view_has_stopped(&w.view) ? GS_ERROR_STOPPED : GS_OK;
 }

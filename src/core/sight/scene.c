@@ -22,23 +22,37 @@ size_t gs_scene_size(gs_rect window, bool uses_heights) {
     return row * (size_t)window.height;
 }
 
-gs_scene gs_scene_in(void *memory, gs_rect window, gs_point eye, gs_meter *meter) {
-    const int32_t words = words_for(window), size = words * window.height;
-    uint64_t *planes = memory;
-    gs_beam *beams = (void *)(planes + PLANE_COUNT * size);
-    return (gs_scene){.window = window,
-                      .eye = {(int32_t)(eye.x - (int64_t)window.x * GS_ONE),
-                              (int32_t)(eye.y - (int64_t)window.y * GS_ONE)},
-                      .words = words,
-                      .walls = planes,
-                      .in_range = planes + size,
-                      .wanted = planes + 2 * size,
-                      .seen = planes + 3 * size,
-                      .unsure = planes + 4 * size,
-                      .spare = planes + 5 * size,
-                      .waiting = beams,
-                      .tops = (void *)(beams + window.height),
-                      .meter = meter};
+void gs_scene_lay_out(gs_scene *scene, void *memory, gs_rect window, gs_point eye,
+                      gs_meter *meter) {
+    scene->window = window;
+    scene->eye = (gs_point){(int32_t)(eye.x - (int64_t)window.x * GS_ONE),
+                            (int32_t)(eye.y - (int64_t)window.y * GS_ONE)};
+    scene->words = words_for(window);
+    const int32_t size = gs_scene_word_count(scene);
+    scene->walls = memory;
+    scene->in_range = scene->walls + size;
+    scene->wanted = scene->in_range + size;
+    scene->seen = scene->wanted + size;
+    scene->unsure = scene->seen + size;
+    scene->spare = scene->unsure + size;
+    scene->waiting = (void *)(scene->spare + size);
+    scene->tops = (void *)(scene->waiting + window.height);
+    scene->meter = meter;
+}
+
+void gs_scene_trim(gs_scene *scene) {
+    int32_t first = 0, last = gs_scene_word_count(scene) - 1;
+    while (!scene->wanted[first])
+        first++;
+    while (!scene->wanted[last])
+        last--;
+    const gs_rect own = gs_tiles_touching(scene->eye);
+    const int32_t top = gs_min(first / scene->words, own.y);
+    scene->window.height = gs_max(last / scene->words + 1, own.y + own.height) - top;
+    scene->window.y += top;
+    scene->eye.y -= top * GS_ONE;
+    scene->walls += top * scene->words;
+    scene->wanted += top * scene->words;
 }
 
 /* The range is a circle in world units. The square roots have a loop of their own, which the
@@ -65,6 +79,7 @@ GS_SPECIALIZED void load_range(gs_scene *scene, gs_vec2 step, double radius, gs_
 
 void gs_scene_load_range(gs_scene *scene, const gs_map *map, double range, gs_rect bounds) {
     memset(scene->in_range, 0, (size_t)gs_scene_word_count(scene) * sizeof *scene->in_range);
+    bounds = gs_rect_intersection(bounds, scene->window);
     bounds.x -= scene->window.x;
     bounds.y -= scene->window.y;
     if (scene->words == 1)

@@ -41,10 +41,14 @@ typedef struct gs_scene {
     gs_meter *meter;  /* a pass that it stops returns early */
 } gs_scene;
 
-/* The bytes that gs_scene_in needs. */
+/* The bytes that gs_scene_lay_out needs. */
 size_t gs_scene_size(gs_rect window, bool uses_heights);
-/* Lays a scene out in `memory`. Its planes hold anything as yet. */
-gs_scene gs_scene_in(void *memory, gs_rect window, gs_point eye, gs_meter *meter);
+/* Puts the planes in `memory`. They hold anything as yet. */
+void gs_scene_lay_out(gs_scene *scene, void *memory, gs_rect window, gs_point eye, gs_meter *meter);
+
+/* Cuts off the rows beyond the last wanted one on each side of the eye. Some tile is wanted, and
+ * only `walls` and `wanted` are filled. */
+void gs_scene_trim(gs_scene *scene);
 
 /* `bounds` are the viewer's. */
 void gs_scene_load_range(gs_scene *scene, const gs_map *map, double range, gs_rect bounds);
@@ -52,9 +56,11 @@ void gs_scene_load_range(gs_scene *scene, const gs_map *map, double range, gs_re
 void gs_scene_load_walls(gs_scene *scene, const gs_view *view);
 void gs_scene_load_tops(gs_scene *scene, const gs_view *view);
 
-/* Takes out of `wanted` the walls that no open tile could show, and adds the tiles in range that
- * could show the others. Returns whether any tile is left. The eye is not on a solid point. */
-bool gs_scene_refine_wanted(gs_scene *scene);
+/* Takes out of `wanted` the walls that no open tile could show, for an eye that is not on a solid
+ * point. Returns whether any tile is left. */
+bool gs_scene_drop_buried_walls(gs_scene *scene);
+/* Adds to `wanted` the open tiles in range that could show a wanted wall. */
+void gs_scene_surround_wanted_walls(gs_scene *scene);
 
 /* Adds to `seen` and `unsure` by the walls alone, for an eye that is not on a solid point. If
  * `wants_little`, it first finds in which directions the wanted tiles lie. */
