@@ -89,18 +89,47 @@ static gs_rect nodes_of(gs_tile block) {
                      GS_BLOCK_SIDE};
 }
 
-/* Bit n of the low 16 tells whether any of `width` tiles blocks, from tile (x + n, y) on. */
-static uint64_t closed_along(const gs_layer *layer, int32_t x, int32_t y, int32_t width) {
-    const int32_t most = GS_PAGE_SIDE - GS_BLOCK_PITCH;
-    uint64_t closed = 0;
-    for (; width > 0; width -= most, x += most) {
-        uint64_t bits = gs_layer_bits(layer, x, y);
-        int32_t span = gs_min(width, most);
-        for (int32_t done = 1; done < span; done *= 2)
-            bits |= bits >> gs_min(done, span - done);
-        closed |= bits;
+/* The rows of a page from row `y` on; NULL beyond the map. */
+static const uint64_t *rows_from(const gs_layer *layer, int32_t column, int32_t y) {
+    if (column >= layer->pages.width || y >> GS_PAGE_BITS >= layer->pages.height)
+        return NULL;
+    return gs_layer_page_at(layer, column * GS_PAGE_SIDE, y)->rows + (y & GS_PAGE_MASK);
+}
+
+/* As gs_layer_bits, for `count` rows. Only the first `width` bits are certain. */
+static void read_words(const gs_layer *layer, gs_tile first, int32_t width, int32_t count,
+                       uint64_t *words) {
+    int32_t column = first.x >> GS_PAGE_BITS, shift = first.x & GS_PAGE_MASK;
+    for (int32_t y = first.y, rows; count > 0; y += rows, words += rows, count -= rows) {
+        rows = gs_min(count, GS_PAGE_SIDE - (y & GS_PAGE_MASK));
+        const uint64_t *left = rows_from(layer, column, y);
+        for (int32_t i = 0; i < rows; i++)
+            words[i] = (left ? left[i] : UINT64_MAX) >> shift;
+        if (shift + width <= GS_PAGE_SIDE)
+            continue;
+        const uint64_t *right = rows_from(layer, column + 1, y);
+        for (int32_t i = 0; i < rows; i++)
+            words[i] |= (right ? right[i] : UINT64_MAX) << (GS_PAGE_SIDE - shift);
     }
-    return closed;
+}
+
+/* Closes each node that has a blocking tile among the `span` from its own on, in any of `height`
+ * rows. They fit a word. */
+static void close_under(const gs_layer *layer, gs_tile first, int32_t span, int32_t height,
+                        uint16_t open[GS_BLOCK_SIDE]) {
+    uint64_t words[GS_BLOCK_SIDE + GS_MAX_BODY];
+    int32_t count = GS_BLOCK_PITCH + height;
+    read_words(layer, first, GS_BLOCK_PITCH + span, count, words);
+    for (int32_t done = 1; done < span; done *= 2)
+        for (int32_t y = 0; y < count; y++)
+            words[y] |= words[y] >> gs_min(done, span - done);
+    for (int32_t done = 1; done < height; done *= 2) {
+        int32_t down = gs_min(done, height - done);
+        for (int32_t y = 0; y + down < count; y++)
+            words[y] |= words[y + down];
+    }
+    for (int32_t y = 0; y < GS_BLOCK_SIDE && y < count; y++)
+        open[y] &= (uint16_t)~words[y];
 }
 
 static uint64_t read_round(const gs_layer *layer, gs_footprint footprint, gs_rect nodes,
@@ -117,16 +146,12 @@ static uint64_t read_open(const gs_graph *graph, gs_rect nodes, uint16_t open[GS
     gs_footprint footprint = graph->footprint;
     if (footprint.kind == GS_FOOTPRINT_ROUND)
         return read_round(layer, footprint, nodes, open);
-    uint16_t closed[GS_BLOCK_SIDE + GS_MAX_BODY];
-    int32_t count = GS_BLOCK_PITCH + footprint.height;
-    for (int32_t y = 0; y < GS_BLOCK_SIDE || y < count; y++)
-        closed[y] = (uint16_t)closed_along(layer, nodes.x, nodes.y + y, footprint.width);
-    for (int32_t y = 0; y < GS_BLOCK_SIDE; y++)
-        open[y] = (uint16_t)~closed[y];
-    for (int32_t down = 1; down < footprint.height; down++)
-        for (int32_t y = 0; y < GS_BLOCK_SIDE; y++)
-            open[y] &= (uint16_t)~closed[y + down];
-    return (uint64_t)(count * (footprint.width / 16 + 1)) * ROW_WORK;
+    const int32_t most = GS_PAGE_SIDE - GS_BLOCK_PITCH;
+    memset(open, 0xff, GS_BLOCK_SIDE * sizeof *open);
+    for (int32_t x = 0; x < footprint.width; x += most)
+        close_under(layer, (gs_tile){nodes.x + x, nodes.y}, gs_min(footprint.width - x, most),
+                    footprint.height, open);
+    return (uint64_t)((GS_BLOCK_PITCH + footprint.height) * (footprint.width / 16 + 1)) * ROW_WORK;
 }
 
 /* The tile of the cell that holds a node, or ends at it. It may be beyond the map. */
@@ -162,38 +187,53 @@ static uint8_t even_cost_of_pages(const gs_graph *graph, gs_rect tiles) {
     return cost;
 }
 
-/* A row of 64 costs; beyond the map, and where there is no page, they are 1. */
-static const uint8_t *cost_row(const gs_graph *graph, int32_t column, int32_t y) {
-    static const uint8_t ones[GS_PAGE_SIDE] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                                               1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                                               1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                                               1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+/* A page's costs; NULL where all are 1, as they are beyond the map. */
+static const uint8_t *costs_of_page(const gs_graph *graph, int32_t column, int32_t y) {
     if (!gs_map_contains(graph->map, column * GS_PAGE_SIDE, y))
-        return ones;
+        return NULL;
     const gs_cost_page *page = gs_cost_page_at(graph->map, graph->layer, column, y >> GS_PAGE_BITS);
-    return page ? page->costs + gs_page_cell(0, y) : ones;
+    return page ? page->costs : NULL;
 }
 
-/* Copies 17 tiles' costs, and may write into the margins beside them. */
-static void copy_costs(const gs_graph *graph, int32_t x, int32_t y, uint8_t *to) {
-    const uint8_t *row = cost_row(graph, x >> GS_PAGE_BITS, y);
-    int32_t in_page = GS_PAGE_SIDE - (x & GS_PAGE_MASK);
-    if (in_page >= GS_PLOT_CELLS) {
-        memcpy(to, row + (x & GS_PAGE_MASK), GS_PLOT_CELLS);
-        return;
+/* Copies GS_PLOT_MARGIN costs of each row, from a tile on, to column `x` of the plot. They are in
+ * one column of pages. */
+static void copy_strip(const gs_graph *graph, gs_tile first, int32_t rows, gs_plot *plot,
+                       int32_t x) {
+    uint8_t *to = plot->costs + GS_PLOT_MARGIN + x;
+    const uint8_t *costs = NULL;
+    for (int32_t y = first.y; y < first.y + rows; y++, to += GS_PLOT_STRIDE) {
+        if (y == first.y || !(y & GS_PAGE_MASK))
+            costs = costs_of_page(graph, first.x >> GS_PAGE_BITS, y);
+        if (costs)
+            memcpy(to, costs + gs_page_cell(first.x, y), GS_PLOT_MARGIN);
+        else
+            memset(to, 1, GS_PLOT_MARGIN);
     }
-    memcpy(to + in_page - GS_PLOT_MARGIN, row + GS_PAGE_SIDE - GS_PLOT_MARGIN, GS_PLOT_MARGIN);
-    memcpy(to + in_page, cost_row(graph, (x >> GS_PAGE_BITS) + 1, y), GS_PLOT_MARGIN);
 }
 
-static void read_costs(const gs_graph *graph, gs_rect nodes, int32_t first_x, gs_plot *plot) {
-    for (int32_t y = 0; y < GS_PLOT_CELLS; y++) {
-        uint8_t *row = plot->costs + GS_PLOT_MARGIN + y * GS_PLOT_STRIDE;
-        copy_costs(graph, first_x, cell_tile(graph->origin.y, graph->spacing.y, nodes.y + y), row);
-        /* Where several cells share a tile, the row is spread out from its far end. */
-        for (int32_t x = GS_BLOCK_SIDE; graph->footprint.split_x && x > 0; x--)
-            row[x] = row[cell_tile(graph->origin.x, graph->spacing.x, nodes.x + x) - first_x];
+/* Where several cells share a tile, the tiles' costs are spread out, from the far end. */
+static void spread_costs(const gs_graph *graph, gs_rect nodes, gs_rect tiles, gs_plot *plot) {
+    int32_t columns[GS_PLOT_CELLS];
+    for (int32_t x = 0; x < GS_PLOT_CELLS; x++)
+        columns[x] = cell_tile(graph->origin.x, graph->spacing.x, nodes.x + x) - tiles.x;
+    for (int32_t y = GS_BLOCK_SIDE; y >= 0; y--) {
+        int32_t row = cell_tile(graph->origin.y, graph->spacing.y, nodes.y + y) - tiles.y;
+        const uint8_t *from = gs_plot_row(plot, row);
+        uint8_t *to = plot->costs + GS_PLOT_MARGIN + y * GS_PLOT_STRIDE;
+        for (int32_t x = GS_BLOCK_SIDE; x >= 0; x--)
+            to[x] = from[columns[x]];
     }
+}
+
+/* Two strips cover the 17 columns: they meet at a page's edge, or else overlap. */
+static void read_costs(const gs_graph *graph, gs_rect nodes, gs_rect tiles, gs_plot *plot) {
+    int32_t in_page = GS_PAGE_SIDE - (tiles.x & GS_PAGE_MASK);
+    int32_t first = gs_min(in_page - GS_PLOT_MARGIN, 0);
+    int32_t second = in_page < GS_PLOT_CELLS ? in_page : 1;
+    copy_strip(graph, (gs_tile){tiles.x + first, tiles.y}, tiles.height, plot, first);
+    copy_strip(graph, (gs_tile){tiles.x + second, tiles.y}, tiles.height, plot, second);
+    if (graph->footprint.split_x || graph->footprint.split_y)
+        spread_costs(graph, nodes, tiles, plot);
 }
 
 uint64_t gs_graph_read(const gs_graph *graph, gs_tile block, gs_plot *plot) {
@@ -204,33 +244,8 @@ uint64_t gs_graph_read(const gs_graph *graph, gs_tile block, gs_plot *plot) {
     plot->steps = graph->steps;
     plot->even_cost = even_cost_of_pages(graph, tiles);
     if (!plot->even_cost)
-        read_costs(graph, nodes, tiles.x, plot);
+        read_costs(graph, nodes, tiles, plot);
     return READ_WORK + read_open(graph, nodes, plot->open);
-}
-
-/* Swaps the two off-diagonal quarters of ever smaller squares. */
-static void transpose_bits(const uint16_t from[GS_BLOCK_SIDE], uint16_t to[GS_BLOCK_SIDE]) {
-    memcpy(to, from, GS_BLOCK_SIDE * sizeof *to);
-    unsigned mask = 0x00ff;
-    for (int half = GS_BLOCK_SIDE / 2; half; half /= 2, mask ^= mask << half) {
-        for (int y = 0; y < GS_BLOCK_SIDE; y = (y + half + 1) & ~half) {
-            unsigned swapped = ((unsigned)to[y] >> half ^ to[y + half]) & mask;
-            to[y] ^= (uint16_t)(swapped << half);
-            to[y + half] ^= (uint16_t)swapped;
-        }
-    }
-}
-
-void gs_plot_transpose(const gs_plot *plot, gs_plot *transposed) {
-    transpose_bits(plot->open, transposed->open);
-    transposed->squeezes = plot->squeezes;
-    transposed->between_columns = plot->between_rows;
-    transposed->between_rows = plot->between_columns;
-    transposed->even_cost = plot->even_cost;
-    transposed->steps = (gs_step_prices){plot->steps.y, plot->steps.x, plot->steps.diagonal};
-    for (int y = 0; !plot->even_cost && y < GS_PLOT_CELLS; y++)
-        for (int x = 0; x < GS_PLOT_CELLS; x++)
-            transposed->costs[GS_PLOT_MARGIN + x * GS_PLOT_STRIDE + y] = gs_plot_row(plot, y)[x];
 }
 
 bool gs_graphs_are_alike(const gs_graph *a, const gs_graph *b) {

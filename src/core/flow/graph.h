@@ -91,9 +91,6 @@ static inline const uint8_t *gs_plot_row(const gs_plot *plot, int y) {
 /* `block` counts blocks. Returns the work that it took. */
 uint64_t gs_graph_read(const gs_graph *graph, gs_tile block, gs_plot *plot);
 
-/* Swaps the axes. */
-void gs_plot_transpose(const gs_plot *plot, gs_plot *transposed);
-
 /* Whether the graphs have the same nodes and prices wherever their maps have the same tiles. */
 bool gs_graphs_are_alike(const gs_graph *a, const gs_graph *b);
 

@@ -25,12 +25,13 @@ typedef struct row_steps {
 } row_steps;
 
 typedef struct block_steps {
-    row_steps rows[SIDE];
+    row along[SIDE], down[SIDE], falling[SIDE], rising[SIDE];
     int row_mask; /* 0 if every row is like the first */
 } block_steps;
 
-INLINE const row_steps *steps_of(const block_steps *steps, int y) {
-    return &steps->rows[y & steps->row_mask];
+INLINE row_steps steps_of(const block_steps *steps, int y) {
+    y &= steps->row_mask;
+    return (row_steps){steps->along[y], steps->down[y], steps->falling[y], steps->rising[y]};
 }
 
 /* Each half of a step lies in one cell, or between two, where it takes the cheaper. */
@@ -53,13 +54,20 @@ INLINE row_steps weigh_cells(const gs_plot *plot, int y) {
     return (row_steps){along, down, row_add(first, second), row_add(first_back, second_back)};
 }
 
-INLINE row_steps close_steps(row_steps steps, unsigned upper, unsigned lower, bool squeezes) {
+/* `upper` and `lower` are the open nodes of this row and the next. */
+INLINE void set_steps(block_steps *steps, int y, row_steps prices, unsigned upper, unsigned lower,
+                      bool squeezes) {
     unsigned falling = upper & lower >> 1, rising = upper >> 1 & lower;
     if (!squeezes)
         falling = rising = falling & rising;
-    return (row_steps){row_keep(steps.along, upper & upper >> 1),
-                       row_keep(steps.down, upper & lower), row_keep(steps.falling, falling),
-                       row_keep(steps.rising, rising)};
+    steps->along[y] = row_keep(prices.along, upper & upper >> 1);
+    steps->down[y] = row_keep(prices.down, upper & lower);
+    steps->falling[y] = row_keep(prices.falling, falling);
+    steps->rising[y] = row_keep(prices.rising, rising);
+}
+
+INLINE unsigned open_below(const gs_plot *plot, int y) {
+    return y < LAST ? plot->open[y + 1] : 0;
 }
 
 INLINE bool is_all_open(const gs_plot *plot) {
@@ -69,33 +77,42 @@ INLINE bool is_all_open(const gs_plot *plot) {
     return open == ALL_OPEN;
 }
 
-INLINE void weigh_even_ground(const gs_plot *plot, block_steps *steps) {
-    price both_halves = 2 * (price)plot->even_cost;
-    row diagonal = row_of(both_halves * plot->steps.diagonal);
-    row_steps even = {row_of(both_halves * plot->steps.x), row_of(both_halves * plot->steps.y),
-                      diagonal, diagonal};
+INLINE void weigh_even_ground(const gs_plot *plot, gs_step_prices halves, block_steps *steps) {
+    price both = 2 * (price)plot->even_cost;
+    row diagonal = row_of(both * halves.diagonal);
+    row_steps even = {row_of(both * halves.x), row_of(both * halves.y), diagonal, diagonal};
     steps->row_mask = is_all_open(plot) ? 0 : LAST;
     for (int y = 0; y <= steps->row_mask; y++)
-        steps->rows[y] =
-            close_steps(even, plot->open[y], plot->open[(y + 1) & LAST], plot->squeezes);
+        set_steps(steps, y, even, plot->open[y], open_below(plot, y), plot->squeezes);
 }
 
-/* Of the last row, only `along` means anything. */
 TARGET static void weigh(const gs_plot *plot, block_steps *steps) {
     if (plot->even_cost) {
-        weigh_even_ground(plot, steps);
+        weigh_even_ground(plot, plot->steps, steps);
         return;
     }
     steps->row_mask = LAST;
+    const gs_step_prices halves = plot->steps;
     for (int y = 0; y < SIDE; y++) {
         row_steps costs = weigh_cells(plot, y);
-        row_steps prices = {row_times(costs.along, plot->steps.x),
-                            row_times(costs.down, plot->steps.y),
-                            row_times(costs.falling, plot->steps.diagonal),
-                            row_times(costs.rising, plot->steps.diagonal)};
-        steps->rows[y] =
-            close_steps(prices, plot->open[y], plot->open[(y + 1) & LAST], plot->squeezes);
+        row_steps prices = {row_times(costs.along, halves.x), row_times(costs.down, halves.y),
+                            row_times(costs.falling, halves.diagonal),
+                            row_times(costs.rising, halves.diagonal)};
+        set_steps(steps, y, prices, plot->open[y], open_below(plot, y), plot->squeezes);
     }
+}
+
+TARGET static void transpose_steps(const gs_plot *plot, const block_steps *from, block_steps *to) {
+    if (!from->row_mask) {
+        gs_step_prices swapped = {plot->steps.y, plot->steps.x, plot->steps.diagonal};
+        weigh_even_ground(plot, swapped, to);
+        return;
+    }
+    to->row_mask = LAST;
+    rows_transpose(from->down, to->along);
+    rows_transpose(from->along, to->down);
+    rows_transpose(from->falling, to->falling);
+    rows_transpose(from->rising, to->rising);
 }
 
 /* `from` is the row before. A step that leads to higher x costs `rightward`. */
@@ -109,8 +126,8 @@ INLINE row lower_row(row own, row from, row straight, row rightward, row leftwar
 TARGET static bool pass_down(row *rows, const block_steps *steps) {
     row from = rows[0], changes = row_of(0);
     for (int y = 1; y < SIDE; y++) {
-        const row_steps *between = steps_of(steps, y - 1);
-        from = lower_row(rows[y], from, between->down, between->falling, between->rising);
+        row_steps between = steps_of(steps, y - 1);
+        from = lower_row(rows[y], from, between.down, between.falling, between.rising);
         changes = row_note_change(changes, rows[y], from);
         rows[y] = from;
     }
@@ -120,8 +137,8 @@ TARGET static bool pass_down(row *rows, const block_steps *steps) {
 TARGET static bool pass_up(row *rows, const block_steps *steps) {
     row from = rows[LAST], changes = row_of(0);
     for (int y = LAST - 1; y >= 0; y--) {
-        const row_steps *between = steps_of(steps, y);
-        from = lower_row(rows[y], from, between->down, between->rising, between->falling);
+        row_steps between = steps_of(steps, y);
+        from = lower_row(rows[y], from, between.down, between.rising, between.falling);
         changes = row_note_change(changes, rows[y], from);
         rows[y] = from;
     }
@@ -133,7 +150,7 @@ TARGET static bool is_settled_along_rows(const row *rows, const block_steps *ste
     for (int y = 0; y < SIDE; y++) {
         row own = rows[y], right = row_from_right(own);
         row dearer = row_max(own, right);
-        row offer = row_add(row_min(own, right), steps_of(steps, y)->along);
+        row offer = row_add(row_min(own, right), steps_of(steps, y).along);
         changes = row_note_change(changes, dearer, row_min(dearer, offer));
     }
     return !row_any(changes);
@@ -158,15 +175,13 @@ TARGET static uint64_t settle(void *prices, const gs_plot *plot, gs_block_side e
     alignas(GS_PRICES_ALIGNMENT) row transposed[SIDE];
     alignas(GS_PRICES_ALIGNMENT) block_steps steps[2];
     row *rows[2] = {prices, transposed};
-    bool is_weighed[2] = {false, false};
-    uint64_t work = 0;
+    weigh(plot, &steps[0]);
+    uint64_t work = WEIGH_WORK;
+    bool has_transposed = false;
     for (int axis = entry >= GS_BLOCK_LEFT;; axis = !axis) {
-        if (!is_weighed[axis]) {
-            gs_plot turned;
-            if (axis)
-                gs_plot_transpose(plot, &turned);
-            weigh(axis ? &turned : plot, &steps[axis]);
-            is_weighed[axis] = true;
+        if (axis && !has_transposed) {
+            transpose_steps(plot, &steps[0], &steps[1]);
+            has_transposed = true;
             work += WEIGH_WORK;
         }
         if (axis)
@@ -223,19 +238,19 @@ TARGET static void find_moves(const void *prices, const gs_plot *plot, gs_move_s
     alignas(GS_PRICES_ALIGNMENT) block_steps steps;
     weigh(plot, &steps);
     for (int y = 0; y < SIDE; y++) {
-        const row_steps *below = steps_of(&steps, y);
+        row_steps below = steps_of(&steps, y);
         row own = rows[y], found = row_of(0);
-        found = row_note_move(found, own, row_from_left(row_add(own, below->along)), GS_MOVE_LEFT);
+        found = row_note_move(found, own, row_from_left(row_add(own, below.along)), GS_MOVE_LEFT);
         found =
-            row_note_move(found, own, row_add(row_from_right(own), below->along), GS_MOVE_RIGHT);
+            row_note_move(found, own, row_add(row_from_right(own), below.along), GS_MOVE_RIGHT);
         if (y > 0) {
-            const row_steps *above = steps_of(&steps, y - 1);
-            found = moves_to_row(found, own, rows[y - 1], above->down, above->falling,
-                                 above->rising, upward);
+            row_steps above = steps_of(&steps, y - 1);
+            found = moves_to_row(found, own, rows[y - 1], above.down, above.falling,
+                                 above.rising, upward);
         }
         if (y < LAST)
-            found = moves_to_row(found, own, rows[y + 1], below->down, below->rising,
-                                 below->falling, downward);
+            found = moves_to_row(found, own, rows[y + 1], below.down, below.rising,
+                                 below.falling, downward);
         row_narrow(found, moves + y * SIDE);
     }
 }

@@ -1,20 +1,59 @@
 #include "core/flow/weighted.h"
 
+#include <stdalign.h>
+
 #include "core/flow/moves.h"
 #include "core/flow/segment.h"
 #include "core/invariant.h"
 
 enum {
     WORK_PER_EFFORT = 4, /* as gs_trip_spend */
-    STEP_WORK = 8
+    STEP_WORK = 8,
+    MAX_POOL_BYTES = 3 << 19 /* so that a search still fits the 2 MiB that a daemon keeps */
 };
 
 /* The two kinds of step costs round differently, and an estimate must stay below the truth. */
 #define ESTIMATE_MARGIN (1 - 1e-4)
 
+/* Lends a wave the search's own memory for as long as that lasts. Fresh memory from the system
+ * would take a third as long to touch as the wave takes to fill it. */
+typedef struct loan {
+    gs_search *search;
+    size_t wanted; /* bytes so far; none is lent twice */
+} loan;
+
+static void *lend(void *context, size_t size) {
+    loan *l = context;
+    const gs_list *pool = &l->search->blocks;
+    size_t start = l->wanted, padded = size + -size % alignof(max_align_t);
+    l->wanted = padded < SIZE_MAX - start ? start + padded : SIZE_MAX;
+    return l->wanted <= pool->bytes ? (char *)pool->items + start
+                                    : gs_allocate(&l->search->allocator, size);
+}
+
+static void take_back(void *context, void *memory, size_t size) {
+    gs_search *search = ((loan *)context)->search;
+    if ((uintptr_t)memory - (uintptr_t)search->blocks.items >= search->blocks.bytes)
+        gs_release(&search->allocator, memory, size);
+}
+
+/* Grows the pool to what the last search wanted, which its `count` holds, if there is room. */
+static gs_allocator open_loan(loan *l, gs_search *search) {
+    gs_list *pool = &search->blocks;
+    size_t wanted = pool->count < MAX_POOL_BYTES ? pool->count : MAX_POOL_BYTES;
+    if (wanted > pool->bytes) {
+        gs_release(&search->allocator, pool->items, pool->bytes);
+        pool->items = gs_allocate(&search->allocator, wanted);
+        pool->bytes = pool->items ? wanted : 0;
+    }
+    *l = (loan){search, 0};
+    return (gs_allocator){lend, take_back, l};
+}
+
 typedef struct planner {
     gs_plan *plan;
     gs_graph graph;
+    loan loan;
     gs_wave wave;
     gs_spreader spreader;
     gs_step_costs least_steps; /* over the layer's cheapest ground */
@@ -42,7 +81,8 @@ static void start(planner *p, gs_plan *plan) {
     int layer = trip->query->filter.layer;
     *p = (planner){.plan = plan, .best = GS_NO_PRICE};
     gs_graph_init(&p->graph, map, layer, trip->footprint, false, 1, plan->effort.meter);
-    gs_wave_init(&p->wave, &plan->search->allocator, gs_graph_needs_wide_prices(&p->graph));
+    gs_allocator lender = open_loan(&p->loan, plan->search);
+    gs_wave_init(&p->wave, &lender, gs_graph_needs_wide_prices(&p->graph));
     int64_t halves = 2 * map->cost_ranges[layer].lowest;
     gs_step_prices steps = p->graph.steps;
     p->least_steps = (gs_step_costs){halves * steps.x, halves * steps.y, halves * steps.diagonal};
@@ -97,7 +137,7 @@ static bool is_done(const planner *p) {
 static bool has_effort_left(const planner *p) {
     const gs_effort *effort = &p->plan->effort;
     return effort->expanded < effort->max_expanded &&
-           p->spreader.work / WORK_PER_EFFORT < effort->max_work;
+           effort->work + p->spreader.work / WORK_PER_EFFORT < effort->max_work;
 }
 
 /* False if out of memory or stopped. */
@@ -190,7 +230,7 @@ static bool add_way(planner *p, gs_tile node) {
     return true;
 }
 
-bool gs_plan_by_costs(gs_plan *plan) {
+static bool plan_by_wave(gs_plan *plan) {
     planner p;
     start(&p, plan);
     bool has_spread = spread(&p);
@@ -200,13 +240,50 @@ bool gs_plan_by_costs(gs_plan *plan) {
         has_spread && add_way(&p, p.best != GS_NO_PRICE ? p.best_node : nearest_reached(&p));
     plan->effort.work += p.spreader.work / WORK_PER_EFFORT;
     gs_wave_clear(&p.wave);
-    if (!has_way) {
+    plan->search->blocks.count = p.loan.wanted;
+    if (!has_way)
         plan->search->out_of_memory |= !gs_trip_has_stopped(plan->trip);
-        return false;
-    }
-    if (p.best != GS_NO_PRICE)
+    else if (p.best != GS_NO_PRICE)
         gs_plan_finish(plan);
-    if (plan->trip->query->mode != GS_PATH_GRID && !plan->search->out_of_memory)
+    return has_way && arrives;
+}
+
+/* The shortest way is also the cheapest if it keeps to the layer's cheapest ground, and it is found
+ * far sooner. That is worth a try where the start's whole page is such ground. It has a share of
+ * the effort, and unless it succeeds, leaves the plan as it was. */
+static bool shortest_is_cheapest(gs_plan *plan) {
+    const gs_map *map = plan->trip->mover.view.map;
+    int layer = plan->trip->query->filter.layer;
+    gs_tile tile = gs_tile_holding(gs_node_point(plan->trip->footprint, plan->start));
+    const gs_cost_page *page =
+        gs_cost_page_at(map, layer, tile.x >> GS_PAGE_BITS, tile.y >> GS_PAGE_BITS);
+    uint8_t lowest = map->cost_ranges[layer].lowest;
+    if (gs_page_cost_range(page).highest > lowest)
+        return false;
+    gs_plan trial = *plan;
+    trial.effort.max_work /= 2;
+    gs_list *points = &plan->search->points;
+    bool is_cheapest =
+        gs_jump_search(plan->search, plan->lattice, plan->start, plan->destination, &trial.effort);
+    if (is_cheapest)
+        gs_plan_finish(&trial);
+    is_cheapest = is_cheapest && gs_points_cost(plan->trip, points->items, points->count) <=
+                                     lowest * gs_points_length(map, points->items, points->count) *
+                                         (1 + GS_COST_ROUNDING);
+    plan->effort.work = trial.effort.work;
+    if (is_cheapest) {
+        plan->effort.expanded = trial.effort.expanded;
+        plan->goal = trial.goal;
+    } else {
+        points->count = 1;
+    }
+    return is_cheapest;
+}
+
+bool gs_plan_by_costs(gs_plan *plan) {
+    bool arrives = shortest_is_cheapest(plan) || plan_by_wave(plan);
+    if (plan->trip->query->mode != GS_PATH_GRID && !plan->search->out_of_memory &&
+        !gs_trip_has_stopped(plan->trip))
         gs_smooth_by_costs(plan);
     return arrives;
 }

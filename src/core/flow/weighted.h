@@ -5,6 +5,9 @@
 #include "core/map/costs.h"
 #include "core/path/planner.h"
 
+/* Costs are sums of doubles: those that differ by less than this share are equal. */
+#define GS_COST_ROUNDING 1e-13
+
 static inline bool gs_trip_has_costs(const gs_trip *trip) {
     const gs_path_query *query = trip->query;
     return gs_layer_has_costs(trip->mover.view.map, query->filter.layer) && !query->ignore_costs &&

@@ -8,9 +8,6 @@
 #include "core/path/smooth.h"
 #include "core/path/zone.h"
 
-/* Costs are sums of doubles: those that differ by less than this share are equal. */
-#define ROUNDING 1e-13
-
 enum {
     LARGEST_NUDGE = 4 * GS_ONE,
     SMALLEST_NUDGE = GS_ONE / 2, /* which reaches the corners of tiles from their centres */
@@ -39,7 +36,7 @@ bool gs_line_is_cheapest(const gs_destination *destination, gs_point from, gs_po
     double length = sqrt(gs_distance_squared(view->map, from, to));
     if (length == 0)
         return true;
-    double mean = gs_segment_cost(view, from, to) / length * (1 - ROUNDING);
+    double mean = gs_segment_cost(view, from, to) / length * (1 - GS_COST_ROUNDING);
     if (destination->count > 1 || !gs_zone_is_spot(destination->zones))
         return gs_ground_costs_at_least(view, from, length, mean);
     return gs_ground_costs_at_least(view, from, length / 2, mean) &&
@@ -83,7 +80,7 @@ static bool is_no_dearer_taut(const smoother *s, size_t first, size_t last) {
     if (may_go_on(s))
         gs_smooth(&part);
     return may_go_on(s) && gs_points_cost(s->trip, taut->items, taut->count) <=
-                               gs_points_cost(s->trip, points, last - first + 1) * (1 + ROUNDING);
+                               gs_points_cost(s->trip, points, last - first + 1) * (1 + GS_COST_ROUNDING);
 }
 
 /* Adds to the result all but the first point of a stretch. Returns whether it is taut as a whole.
@@ -123,7 +120,7 @@ static bool tighten_even_stretches(smoother *s) {
     double cost = 0;
     for (size_t i = 0; i + 1 < count; i++) {
         double here = mean_cost(s, points[i], points[i + 1]);
-        if (i && fabs(here - cost) > cost * ROUNDING) {
+        if (i && fabs(here - cost) > cost * GS_COST_ROUNDING) {
             tighten(s, first, i);
             first = i;
         }
@@ -136,7 +133,7 @@ static bool tighten_even_stretches(smoother *s) {
 
 static bool can_drop(const smoother *s, gs_point a, gs_point b, gs_point c) {
     return may_go_on(s) &&
-           leg_cost(s, a, c) <= (leg_cost(s, a, b) + leg_cost(s, b, c)) * (1 + ROUNDING) &&
+           leg_cost(s, a, c) <= (leg_cost(s, a, b) + leg_cost(s, b, c)) * (1 + GS_COST_ROUNDING) &&
            is_clear(s, a, c);
 }
 
@@ -162,7 +159,7 @@ static bool nudge(const smoother *s, gs_point *turn, int32_t step, double *cost)
             continue;
         gs_point moved = {(int32_t)x, (int32_t)y};
         double moved_cost = leg_cost(s, turn[-1], moved) + leg_cost(s, moved, turn[1]);
-        if (moved_cost < *cost * (1 - ROUNDING) && is_clear(s, turn[-1], moved) &&
+        if (moved_cost < *cost * (1 - GS_COST_ROUNDING) && is_clear(s, turn[-1], moved) &&
             is_clear(s, moved, turn[1])) {
             *turn = moved;
             *cost = moved_cost;

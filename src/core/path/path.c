@@ -120,7 +120,7 @@ static void compare_with_straight(gs_outlook *outlook, gs_point points[2], gs_pa
     gs_path straight = *path;
     go_straight(outlook, ends, &straight);
     bool was_cut_short = path->status == GS_PATH_BUDGET;
-    if (was_cut_short || straight.cost <= path->cost)
+    if (was_cut_short || straight.cost <= path->cost * (1 + GS_COST_ROUNDING))
         go_straight(outlook, points, path);
     if (was_cut_short && path->status == GS_PATH_DIRECT && gs_trip_has_costs(&outlook->trip))
         path->status = GS_PATH_FOUND; /* a detour may be cheaper */
