@@ -50,7 +50,8 @@ END_TEST
 
 /* The most goals, the longest side and the thinnest tiles each take bits from a price. */
 START_TEST(extreme_maps_keep_their_precision) {
-    static const gs_vec2 sizes[] = {{1, 1}, {1e6, 1e6}, {1e-6, 1e-6}, {1000.3, 1}, {1, 1e5}, {M_PI, M_E}};
+    static const gs_vec2 sizes[] = {{1, 1},      {1e6, 1e6}, {1e-6, 1e-6},
+                                    {1000.3, 1}, {1, 1e5},   {M_PI, M_E}};
     static gs_goal goals[GS_MAX_GOALS];
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         grid g = grid_new(GS_MAX_SIDE, 3);
@@ -88,7 +89,8 @@ START_TEST(a_range_includes_a_tile_at_exactly_its_cost) {
         int tiles;
     } cases[] = {{0, 1}, {0.299, 1}, {0.3, 3}, {0.4, 5}, {0.499, 5}, {0.5, 9}, {INFINITY, 1600}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        gs_flow_query query = {.goals = {&goal, 1}, .has_max_cost = true, .max_cost = cases[i].max_cost};
+        gs_flow_query query = {
+            .goals = {&goal, 1}, .has_max_cost = true, .max_cost = cases[i].max_cost};
         const gs_flow *flow = checked_flow(map, &query, NULL);
         int count = 0;
         ck_assert_int_eq(gs_flow_visit(flow, &query, count_tile, &count), GS_OK);
@@ -126,7 +128,8 @@ START_TEST(bad_arguments_are_refused) {
     gs_heading heading;
     query.ignore_costs = true;
     ck_assert_int_eq(gs_flow_read(flow, &query, &heading), GS_ERROR_ARGUMENT);
-    query = (gs_flow_query){.goals = {&goal, 1}, .from = &far, .from_count = 1, .rect = {0, 199, 1, 1}};
+    query =
+        (gs_flow_query){.goals = {&goal, 1}, .from = &far, .from_count = 1, .rect = {0, 199, 1, 1}};
     ck_assert_int_eq(gs_flow_read(flow, &query, &heading), GS_ERROR_ARGUMENT);
     ck_assert_int_eq(gs_flow_read_costs(flow, &query, &(float){0}), GS_ERROR_ARGUMENT);
     ck_assert_int_eq(gs_flow_steer(flow, far).goal, -1);
@@ -199,7 +202,8 @@ static double check_scenarios(const grid *g, scenario_list rows, size_t samples)
         REQUIRE(costs_agree(cost, row->length, 1e-5), "%f, not %f", cost, row->length);
         gs_path_query as_path = scenario_query(row, GS_PATH_ANY_ANGLE);
         excess += follow_flow(map, flow, &query, from).length /
-                      checked_path(search, map, regions, &as_path).length - 1;
+                      checked_path(search, map, regions, &as_path).length -
+                  1;
         gs_flow_release(flow);
     }
     gs_search_destroy(search);
@@ -209,8 +213,9 @@ static double check_scenarios(const grid *g, scenario_list rows, size_t samples)
 }
 
 START_TEST(published_lengths_are_met_and_units_waste_little) {
-    static const char *const names[] = {"arena",   "BigGameHunters", "AcrosstheCape", "TheFrozenSea",
-                                        "brc202d", "Berlin_0_512",   "maze512-32-7",  "random512-20-0"};
+    static const char *const names[] = {"arena",        "BigGameHunters", "AcrosstheCape",
+                                        "TheFrozenSea", "brc202d",        "Berlin_0_512",
+                                        "maze512-32-7", "random512-20-0"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char file[64];
         snprintf(file, sizeof file, "movingai/%s.map", names[i]);
@@ -219,7 +224,6 @@ START_TEST(published_lengths_are_met_and_units_waste_little) {
         scenario_list rows = scenarios_read(real_map_path(file));
         ck_assert(g.tiles && rows.count);
         double excess = check_scenarios(&g, rows, is_sampling() ? 4 : 25);
-printf("%s %.4f\n", names[i], excess); fflush(stdout);
         REQUIRE(excess <= 0.03, "on %s units go %.1f%% further", names[i], 100 * excess);
         free(rows.items);
         grid_free(&g);

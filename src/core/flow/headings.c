@@ -14,6 +14,7 @@ typedef struct way {
     gs_point from;
     gs_tile nodes[MAX_AHEAD_NODES + 1]; /* from that of its entry */
     size_t last;
+    double first_leg_cost;   /* from `from`, if the graph has costs */
     const gs_seed_run *seed; /* of the last node, if the way ends there */
 } way;
 
@@ -37,14 +38,15 @@ static bool has_arrived(const gs_question *question, const gs_flow *flow, gs_poi
     return false;
 }
 
-/* Whether the straight way to `to` is clear, and no dearer than the flow's, which leaves `rest`. */
-static bool is_shortcut(gs_question *question, const gs_flow *flow, const way *w, gs_point to,
-                        gs_price rest) {
+/* Whether the straight way to `to` is clear, and no dearer than the flow's by way of that node. */
+static bool is_shortcut(gs_question *question, const gs_flow *flow, const way *w, gs_tile node,
+                        gs_point to) {
     const gs_graph *graph = &flow->graph;
     gs_trip *trip = &question->trip;
     if (graph->has_costs) {
-        double along = gs_leg_cost(graph, trip, w->from, gs_graph_point(graph, w->nodes[0])) +
-                       gs_graph_cost(graph, gs_flow_price_at(flow, w->nodes[0]) - rest);
+        gs_price steps = gs_flow_price_at(flow, w->nodes[0]) - gs_flow_price_at(flow, node);
+        double along = w->first_leg_cost + gs_graph_cost(graph, steps) +
+                       gs_leg_cost(graph, trip, gs_graph_point(graph, node), to);
         if (gs_leg_cost(graph, trip, w->from, to) > along * (1 + 1e-4))
             return false;
     }
@@ -59,13 +61,12 @@ static gs_point next_point(gs_question *question, const gs_flow *flow, const way
     bool is_on_node = gs_point_equals(own, w->from);
     if (w->seed) {
         gs_point end = gs_flow_end(flow, w->nodes[w->last]);
-        if ((is_on_node && !w->last) || is_shortcut(question, flow, w, end, 0))
+        if ((is_on_node && !w->last) || is_shortcut(question, flow, w, w->nodes[w->last], end))
             return end;
     }
     for (size_t ahead = w->last; ahead > is_on_node; ahead /= 2) {
         gs_point to = gs_graph_point(graph, w->nodes[ahead]);
-        gs_price rest = graph->has_costs ? gs_flow_price_at(flow, w->nodes[ahead]) : 0;
-        if (is_shortcut(question, flow, w, to, rest))
+        if (is_shortcut(question, flow, w, w->nodes[ahead], to))
             return to;
     }
     return is_on_node ? gs_graph_point(graph, w->nodes[1]) : own;
@@ -112,6 +113,7 @@ static gs_heading heading_on_lattice(gs_question *question, const gs_flow *flow,
         cost += gs_leg_cost(graph, &question->trip, entry->start, own);
     if (w.seed && !w.last && gs_point_equals(w.seed->end, entry->start))
         cost = 0; /* rather than that of the way onto the lattice and back */
+    w.first_leg_cost = graph->has_costs ? gs_leg_cost(graph, &question->trip, from, own) : 0;
     bool stays = has_arrived(question, flow, from);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
 }

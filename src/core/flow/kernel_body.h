@@ -241,16 +241,15 @@ TARGET static void find_moves(const void *prices, const gs_plot *plot, gs_move_s
         row_steps below = steps_of(&steps, y);
         row own = rows[y], found = row_of(0);
         found = row_note_move(found, own, row_from_left(row_add(own, below.along)), GS_MOVE_LEFT);
-        found =
-            row_note_move(found, own, row_add(row_from_right(own), below.along), GS_MOVE_RIGHT);
+        found = row_note_move(found, own, row_add(row_from_right(own), below.along), GS_MOVE_RIGHT);
         if (y > 0) {
             row_steps above = steps_of(&steps, y - 1);
-            found = moves_to_row(found, own, rows[y - 1], above.down, above.falling,
-                                 above.rising, upward);
+            found = moves_to_row(found, own, rows[y - 1], above.down, above.falling, above.rising,
+                                 upward);
         }
         if (y < LAST)
-            found = moves_to_row(found, own, rows[y + 1], below.down, below.rising,
-                                 below.falling, downward);
+            found = moves_to_row(found, own, rows[y + 1], below.down, below.rising, below.falling,
+                                 downward);
         row_narrow(found, moves + y * SIDE);
     }
 }

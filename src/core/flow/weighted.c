@@ -258,7 +258,8 @@ static bool shortest_is_cheapest(gs_plan *plan) {
     const gs_cost_page *page =
         gs_cost_page_at(map, layer, tile.x >> GS_PAGE_BITS, tile.y >> GS_PAGE_BITS);
     uint8_t lowest = map->cost_ranges[layer].lowest;
-    if (gs_page_cost_range(page).highest > lowest)
+    bool outside_is_cheaper = map->def.outside_open && lowest > 1; /* for a last leg */
+    if (gs_page_cost_range(page).highest > lowest || outside_is_cheaper)
         return false;
     gs_plan trial = *plan;
     trial.effort.max_work /= 2;

@@ -79,8 +79,9 @@ static bool is_no_dearer_taut(const smoother *s, size_t first, size_t last) {
         part.destination = &fixed_end;
     if (may_go_on(s))
         gs_smooth(&part);
-    return may_go_on(s) && gs_points_cost(s->trip, taut->items, taut->count) <=
-                               gs_points_cost(s->trip, points, last - first + 1) * (1 + GS_COST_ROUNDING);
+    return may_go_on(s) &&
+           gs_points_cost(s->trip, taut->items, taut->count) <=
+               gs_points_cost(s->trip, points, last - first + 1) * (1 + GS_COST_ROUNDING);
 }
 
 /* Adds to the result all but the first point of a stretch. Returns whether it is taut as a whole.

@@ -23,7 +23,8 @@ void gs_search_trim(gs_search *search, size_t bytes) {
     gs_list *lists[] = {&search->nodes,  &search->queue.heap, &search->queue.entries,
                         &search->slots,  &search->points,     &search->ahead,
                         &search->behind, &search->corners,    &search->sighted,
-                        &search->cones,  &search->waiting,    &search->landings, &search->blocks};
+                        &search->cones,  &search->waiting,    &search->landings,
+                        &search->blocks};
     size_t count = sizeof lists / sizeof(gs_list *), held = 0;
     for (size_t i = 0; i < count; i++)
         held += lists[i]->bytes;

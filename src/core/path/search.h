@@ -52,7 +52,7 @@ struct gs_search {
     gs_list points;                            /* of gs_point: the answer */
     gs_list ahead, behind, corners;            /* of gs_bend: see smooth.c */
     gs_list sighted, cones, waiting, landings; /* see shortest/ */
-    gs_list blocks; /* see flow/weighted.c */
+    gs_list blocks;                            /* see flow/weighted.c */
     bool out_of_memory;
     bool shuns_vectors; /* for tests of the portable code */
     gs_allocator allocator;
