@@ -136,26 +136,13 @@ START_TEST(every_processor_path_gives_the_same_bytes_and_work) {
 }
 END_TEST
 
-/* A path leaves out a step onto or off the grid that it would only take back, which a flow counts.
- */
-static bool may_turn_back(const gs_flow_query *query, const gs_path *path) {
-    for (size_t i = 0; query->body.shape != GS_SHAPE_POINT && i < path->count; i++) {
-        int32_t x = path->points[i].x % (GS_ONE / 8), y = path->points[i].y % (GS_ONE / 8);
-        if ((i == 0 || i + 1 == path->count) && (!x || !y || x == y || x + y == GS_ONE / 8))
-            return true;
-    }
-    return path->count && query->goals.range > 0 && path->count < 3;
-}
-
 static void check_unit(gs_search *search, const flow_scene *scene, const gs_flow *flow,
                        gs_point from, uint64_t seed) {
     gs_heading heading = heading_at(flow, &scene->query, from);
     gs_path_query query = path_query_of(&scene->query, from, GS_PATH_GRID);
     gs_path path = checked_path(search, scene->map, NULL, &query);
     double expected = path.status == GS_PATH_UNREACHABLE ? INFINITY : path.cost;
-    REQUIRE(costs_agree(heading.cost, expected, PROMISED_ERROR) ||
-                (may_turn_back(&scene->query, &path) && heading.cost > expected &&
-                 !isinf(heading.cost)),
+    REQUIRE(costs_agree(heading.cost, expected, PROMISED_ERROR),
             "seed %d from %f,%f: %f, but the path costs %f", (int)seed, (double)from.x / GS_ONE,
             (double)from.y / GS_ONE, heading.cost, expected);
     journey j = follow_flow(scene->map, flow, &scene->query, from);

@@ -45,7 +45,7 @@ static bool cover(gs_question *question, const gs_flow *flow, gs_spreader *sprea
         bool has_entered = gs_question_enter(question, flow, query->from[i], &entry) == GS_ENTERED;
         if (gs_trip_has_stopped(&question->trip))
             return false;
-        while (has_entered && !gs_question_knows(question, flow, entry.node))
+        while (has_entered && !gs_question_knows_entry(question, flow, &entry))
             if (!advance(spreader))
                 return false;
     }

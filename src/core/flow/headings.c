@@ -1,6 +1,7 @@
 /* Tells each unit what its way costs, and where to go next. */
 #include "core/body/cast.h"
 #include "core/flow/question.h"
+#include "core/path/corners.h"
 #include "core/path/zone.h"
 
 enum {
@@ -109,13 +110,41 @@ static gs_heading heading_on_lattice(gs_question *question, const gs_flow *flow,
                                w.seed->leg_cost
                          : gs_graph_cost(graph, price);
     gs_point own = gs_graph_point(graph, entry->node);
-    if (!gs_point_equals(entry->start, own))
+    gs_point end = w.seed ? gs_flow_end(flow, w.nodes[w.last]) : own;
+    /* Like a path, it does not go out to its node only to come back along the same line. */
+    if (w.seed && !w.last && !gs_point_equals(entry->start, own) &&
+        !gs_side_of(entry->start, own, end))
+        cost = gs_leg_cost(graph, &question->trip, entry->start, end);
+    else if (!gs_point_equals(entry->start, own))
         cost += gs_leg_cost(graph, &question->trip, entry->start, own);
-    if (w.seed && !w.last && gs_point_equals(w.seed->end, entry->start))
-        cost = 0; /* rather than that of the way onto the lattice and back */
     w.first_leg_cost = graph->has_costs ? gs_leg_cost(graph, &question->trip, from, own) : 0;
     bool stays = has_arrived(question, flow, from);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
+}
+
+/* GS_NO_PRICE unless it is within the limit, beyond which a flow may or may not know it. */
+static gs_price price_within_limit(const gs_question *question, const gs_flow *flow, gs_tile node) {
+    gs_price price = gs_flow_price_at(flow, node);
+    return price <= question->limit ? price : GS_NO_PRICE;
+}
+
+/* Makes the entry's node the cheaper of it and its twin, and returns its price. */
+static gs_price choose_node(gs_question *question, const gs_flow *flow, gs_entry *entry) {
+    const gs_graph *graph = &flow->graph;
+    gs_price price = price_within_limit(question, flow, entry->node);
+    if (entry->twin.x == entry->node.x && entry->twin.y == entry->node.y)
+        return price;
+    gs_price twin_price = price_within_limit(question, flow, entry->twin);
+    if (twin_price == GS_NO_PRICE)
+        return price;
+    gs_point own = gs_graph_point(graph, entry->node), twin = gs_graph_point(graph, entry->twin);
+    if (price != GS_NO_PRICE &&
+        gs_graph_cost(graph, price) + gs_leg_cost(graph, &question->trip, entry->start, own) <=
+            gs_graph_cost(graph, twin_price) +
+                gs_leg_cost(graph, &question->trip, entry->start, twin))
+        return price;
+    entry->node = entry->twin;
+    return twin_price;
 }
 
 /* False if the flow does not reach far enough to tell. */
@@ -123,13 +152,13 @@ static bool find_heading(gs_question *question, const gs_flow *flow, gs_point fr
                          gs_heading *heading) {
     gs_entry entry;
     gs_entering entering = gs_question_enter(question, flow, from, &entry);
-    gs_price price = entering == GS_ENTERED ? gs_flow_price_at(flow, entry.node) : GS_NO_PRICE;
+    if (entering == GS_ENTERED && !gs_question_knows_entry(question, flow, &entry))
+        return false;
+    gs_price price = entering == GS_ENTERED ? choose_node(question, flow, &entry) : GS_NO_PRICE;
     *heading = (gs_heading){INFINITY, -1, from};
     gs_heading found = *heading;
-    if (price <= question->limit)
+    if (price != GS_NO_PRICE)
         found = heading_on_lattice(question, flow, &entry, price);
-    else if (entering == GS_ENTERED && !gs_question_is_covered(question, flow))
-        return false;
     /* With a `max_cost`, a node may have a way that was not looked for. */
     else if (entering == GS_OFF_LATTICE ||
              (entering == GS_ENTERED && !question->query->has_max_cost))

@@ -76,7 +76,7 @@ gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_poi
     if (trip->mover.body.shape == GS_SHAPE_POINT && !gs_point_on_grid_line(from) &&
         gs_map_contains(flow->graph.map, tile.x, tile.y) &&
         !gs_layer_blocks(trip->mover.view.layer, tile.x, tile.y)) {
-        *entry = (gs_entry){tile, from, gs_graph_point(&flow->graph, tile)};
+        *entry = (gs_entry){tile, tile, from, gs_graph_point(&flow->graph, tile)};
         gs_trip_spend(trip, 2);
         return GS_ENTERED;
     }
@@ -86,6 +86,8 @@ gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_poi
     entry->start = trip->from;
     entry->free_spot = trip->origin;
     bool has_node = gs_trip_find_node(trip, trip->from, &entry->node);
+    if (has_node && !gs_trip_find_twin(trip, trip->from, entry->node, &entry->twin))
+        entry->twin = entry->node;
     return gs_trip_has_stopped(trip) ? GS_NO_ROOM : has_node ? GS_ENTERED : GS_OFF_LATTICE;
 }
 

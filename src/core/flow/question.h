@@ -33,6 +33,7 @@ gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
 /* How a unit gets onto the lattice. */
 typedef struct gs_entry {
     gs_tile node;
+    gs_tile twin;       /* see gs_trip_find_twin; `node` again if there is none */
     gs_point free_spot; /* its own place, unless that is in a wall */
     gs_point start;     /* where its cost is counted from */
 } gs_entry;
@@ -62,6 +63,12 @@ static inline bool gs_question_is_covered(const gs_question *question, const gs_
 static inline bool gs_question_knows(const gs_question *question, const gs_flow *flow,
                                      gs_tile node) {
     return gs_question_is_covered(question, flow) || gs_flow_price_at(flow, node) != GS_NO_PRICE;
+}
+
+static inline bool gs_question_knows_entry(const gs_question *question, const gs_flow *flow,
+                                           const gs_entry *entry) {
+    return gs_question_knows(question, flow, entry->node) &&
+           gs_question_knows(question, flow, entry->twin);
 }
 
 /* The same for any tile. */

@@ -43,7 +43,7 @@ static bool add_node(const finder *f, const gs_zone *zone, gs_tile node, gs_poin
     gs_seed_run run = {node,          1, zone->goal, gs_leg_cost(f->graph, trip, at, end), end,
                        is_last_resort};
     /* On the grid a point stops at the centre of the goal's tile, but a unit goes all the way. */
-    bool is_anchor = zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y;
+    bool is_anchor = gs_zone_is_anchored_at(zone, node);
     if (is_anchor && !gs_zone_holds(f->destination, zone, end) &&
         gs_trip_sweep(trip, &trip->mover.body, at, zone->core.low))
         run.end = zone->core.low;
@@ -73,7 +73,9 @@ static bool try_node(const finder *f, const gs_zone *zone, gs_tile node) {
 static bool find_in_row(const finder *f, const gs_zone *zone, int32_t y) {
     gs_trip *trip = f->destination->trip;
     int32_t first = zone->nodes.x, last = first + zone->nodes.width - 1;
-    if (!zone->has_anchor || zone->anchor.y != y)
+    bool holds_anchor =
+        (zone->has_anchor && zone->anchor.y == y) || (zone->has_twin && zone->twin.y == y);
+    if (!holds_anchor)
         gs_zone_clip(f->destination, zone, GS_ROWS, y, &first, &last);
     for (gs_tile node = {first, y}; node.x <= last; node.x++) {
         if (!gs_trip_spend(trip, (uint64_t)trip->footprint.height))

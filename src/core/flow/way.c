@@ -80,6 +80,24 @@ static gs_price nearest_priced(const gs_flow *flow, gs_point at, gs_tile *node) 
     return price;
 }
 
+/* How far along `nodes` to aim. Past the nodes that surround the unit, or it might be sent to and
+ * fro between them; then on for as long as the way keeps its heading, so that no turn is cut. */
+static size_t steer_ahead(const gs_graph *graph, gs_point at, const gs_tile *nodes, size_t last) {
+    gs_tile corner = gs_graph_node_before(graph, at);
+    gs_rect around = {corner.x, corner.y, 2, 2};
+    size_t ahead = 1;
+    while (ahead < last && gs_rect_contains(around, nodes[ahead].x, nodes[ahead].y) &&
+           gs_rect_contains(around, nodes[ahead + 1].x, nodes[ahead + 1].y))
+        ahead++;
+    gs_tile first = {nodes[1].x - nodes[0].x, nodes[1].y - nodes[0].y};
+    for (; !graph->has_costs && ahead < last; ahead++) {
+        gs_tile step = {nodes[ahead + 1].x - nodes[ahead].x, nodes[ahead + 1].y - nodes[ahead].y};
+        if (step.x * first.x + step.y * first.y <= 0)
+            break;
+    }
+    return ahead;
+}
+
 gs_heading gs_flow_steer(const gs_flow *flow, gs_point at) {
     gs_heading none = {INFINITY, -1, at};
     if (!flow || !flow->shared->has_moves || !gs_point_in_range(at))
@@ -91,13 +109,8 @@ gs_heading gs_flow_steer(const gs_flow *flow, gs_point at) {
         return none;
     size_t most = (size_t)gs_min(STEER_TILES << graph->footprint.split_x, MAX_STEER_NODES);
     size_t count = gs_flow_way(flow, nodes[0], nodes + 1, most);
-    /* Only as far as the way keeps its heading, so that a turn is not cut. */
-    size_t ahead = count > 0;
-    gs_tile first = {nodes[ahead].x - nodes[0].x, nodes[ahead].y - nodes[0].y};
-    while (ahead < count && (nodes[ahead + 1].x - nodes[ahead].x) * first.x +
-                                    (nodes[ahead + 1].y - nodes[ahead].y) * first.y >
-                                0)
-        ahead++;
-    gs_point next = count ? gs_graph_point(graph, nodes[ahead]) : gs_flow_end(flow, nodes[0]);
+    size_t ahead = count ? steer_ahead(graph, at, nodes, count) : 0;
+    bool ends = ahead == count && count < most;
+    gs_point next = ends ? gs_flow_end(flow, nodes[ahead]) : gs_graph_point(graph, nodes[ahead]);
     return (gs_heading){gs_graph_cost(graph, price), gs_graph_goal(graph, price), next};
 }

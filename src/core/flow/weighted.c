@@ -140,9 +140,15 @@ static bool has_effort_left(const planner *p) {
            effort->work + p->spreader.work / WORK_PER_EFFORT < effort->max_work;
 }
 
+static bool seed(planner *p, gs_tile node) {
+    const gs_trip *trip = p->plan->trip;
+    double leg = gs_segment_cost(&trip->mover.view, trip->from, gs_graph_point(&p->graph, node));
+    return gs_wave_seed(&p->spreader, node, gs_graph_price(&p->graph, leg));
+}
+
 /* False if out of memory or stopped. */
 static bool spread(planner *p) {
-    if (!gs_wave_seed(&p->spreader, p->plan->start, 0))
+    if (!seed(p, p->plan->start) || (p->plan->twin && !seed(p, *p->plan->twin)))
         return false;
     while (!is_done(p) && has_effort_left(p)) {
         const gs_block *block = gs_wave_advance(&p->spreader);
@@ -225,7 +231,7 @@ static bool add_way(planner *p, gs_tile node) {
         gs_tile offset = gs_first_move(heading);
         node = (gs_tile){node.x + offset.x, node.y + offset.y};
     }
-    GS_ASSERT(node.x == p->plan->start.x && node.y == p->plan->start.y);
+    GS_ASSERT(p->plan->twin || (node.x == p->plan->start.x && node.y == p->plan->start.y));
     reverse((gs_point *)search->points.items + first, search->points.count - first);
     return true;
 }
@@ -264,8 +270,8 @@ static bool shortest_is_cheapest(gs_plan *plan) {
     gs_plan trial = *plan;
     trial.effort.max_work /= 2;
     gs_list *points = &plan->search->points;
-    bool is_cheapest =
-        gs_jump_search(plan->search, plan->lattice, plan->start, plan->destination, &trial.effort);
+    bool is_cheapest = gs_jump_search(plan->search, plan->lattice, plan->start, plan->twin,
+                                      plan->destination, &trial.effort);
     if (is_cheapest)
         gs_plan_finish(&trial);
     is_cheapest = is_cheapest && gs_points_cost(plan->trip, points->items, points->count) <=

@@ -157,7 +157,7 @@ static int64_t cost_from_heart(const gs_step_costs *costs, const gs_zone *zone, 
 
 static void find_anchor(const gs_destination *destination, gs_zone *zone) {
     gs_trip *trip = destination->trip;
-    zone->has_anchor = zone->keeps_to_grid = false;
+    zone->has_anchor = zone->has_twin = zone->keeps_to_grid = false;
     zone->anchor = (gs_tile){0, 0};
     if (!gs_point_equals(zone->shape.low, zone->shape.high))
         return;
@@ -165,6 +165,7 @@ static void find_anchor(const gs_destination *destination, gs_zone *zone) {
     zone->has_anchor = gs_mover_fits(&trip->mover, end) &&
                        gs_trip_find_node(trip, end, &zone->anchor) &&
                        gs_zone_holds(destination, zone, zone->core.low);
+    zone->has_twin = zone->has_anchor && gs_trip_find_twin(trip, end, zone->anchor, &zone->twin);
 }
 
 static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
@@ -173,6 +174,12 @@ static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
     find_anchor(destination, zone);
     zone->nodes = (gs_rect){zone->anchor.x, zone->anchor.y, zone->has_anchor, zone->has_anchor};
     zone->heart_low = zone->heart_high = zone->anchor;
+    if (zone->has_twin) {
+        gs_rect both = rect_around(zone->nodes, (gs_rect){zone->twin.x, zone->twin.y, 1, 1});
+        zone->nodes = both;
+        zone->heart_low = (gs_tile){both.x, both.y};
+        zone->heart_high = (gs_tile){both.x + both.width - 1, both.y + both.height - 1};
+    }
     zone->slack = 0;
     if (gs_zone_is_spot(zone))
         return;
@@ -196,6 +203,9 @@ static void find_zone_nodes(const gs_destination *destination, gs_zone *zone) {
     if (zone->has_anchor)
         zone->slack = gs_max64(zone->slack, cost_from_heart(&destination->costs, zone,
                                                             zone->anchor.x, zone->anchor.y));
+    if (zone->has_twin)
+        zone->slack = gs_max64(
+            zone->slack, cost_from_heart(&destination->costs, zone, zone->twin.x, zone->twin.y));
 }
 
 void gs_destination_find_nodes(gs_destination *destination) {
@@ -218,7 +228,8 @@ void gs_destination_keep(gs_destination *destination, size_t count) {
     destination->bounds = (gs_rect){0};
     for (size_t i = 0; i < count; i++)
         destination->bounds = rect_around(destination->bounds, zones[i].nodes);
-    destination->is_one_node = count == 1 && gs_zone_is_spot(zones) && zones->has_anchor;
+    destination->is_one_node =
+        count == 1 && gs_zone_is_spot(zones) && zones->has_anchor && !zones->has_twin;
 }
 
 void gs_destination_replace(gs_destination *destination, gs_tile node, int32_t goal) {
@@ -263,13 +274,17 @@ bool gs_destination_finish(const gs_destination *destination, gs_tile node, gs_f
     return !isinf(best);
 }
 
+uint64_t gs_destination_leg(const gs_destination *destination, gs_point a, gs_point b) {
+    double length = sqrt(gs_distance_squared(destination->trip->mover.view.map, a, b));
+    return (uint64_t)(length / diagonal_of(node_distance(destination)) * DIAGONAL_COST);
+}
+
 uint64_t gs_destination_last_leg(const gs_destination *destination, int32_t x, int32_t y) {
     gs_finish finish = {0};
     if (destination->is_one_node || !gs_destination_finish(destination, (gs_tile){x, y}, &finish))
         return 0;
-    gs_point at = gs_node_point(destination->footprint, (gs_tile){x, y});
-    double length = sqrt(gs_distance_squared(destination->trip->mover.view.map, at, finish.end));
-    return (uint64_t)(length / diagonal_of(node_distance(destination)) * DIAGONAL_COST);
+    return gs_destination_leg(destination, gs_node_point(destination->footprint, (gs_tile){x, y}),
+                              finish.end);
 }
 
 uint64_t gs_destination_estimate_zones(const gs_destination *destination, int32_t x, int32_t y) {
@@ -295,6 +310,11 @@ static int32_t steps_to_zone(const gs_destination *destination, const gs_zone *z
     int32_t to_anchor = zone->has_anchor ? steps_to_node(from, direction, limit, zone->anchor) : 0;
     if (to_anchor && !gs_zone_finish(destination, zone, zone->anchor, &end))
         to_anchor = 0;
+    int32_t to_twin =
+        zone->has_twin ? steps_to_node(from, direction, to_anchor ? to_anchor : limit, zone->twin)
+                       : 0;
+    if (to_twin && gs_zone_finish(destination, zone, zone->twin, &end))
+        to_anchor = to_twin;
     if (gs_zone_is_spot(zone))
         return to_anchor;
     limit = to_anchor ? to_anchor : limit;

@@ -34,6 +34,8 @@ typedef struct gs_zone {
     gs_rect nodes;   /* holds all its goal nodes; may be empty */
     bool has_anchor; /* a point where the body fits is reached from node `anchor` */
     gs_tile anchor;
+    bool has_twin; /* and from `twin` too: see gs_trip_find_twin */
+    gs_tile twin;
     bool keeps_to_grid;            /* no other node has a last leg */
     gs_tile heart_low, heart_high; /* the nodes nearest the corners of `core` */
     int64_t slack;                 /* no goal node costs more than this from between those */
@@ -86,6 +88,9 @@ static inline bool gs_destination_contains(const gs_destination *destination, in
            (destination->is_one_node ||
             gs_destination_finish(destination, (gs_tile){x, y}, &finish));
 }
+
+/* What a straight way costs on even ground. */
+uint64_t gs_destination_leg(const gs_destination *destination, gs_point a, gs_point b);
 
 /* What the last leg from a goal node costs on even ground; 0 if there is no other to compare. */
 uint64_t gs_destination_last_leg(const gs_destination *destination, int32_t x, int32_t y);

@@ -106,14 +106,27 @@ static bool search_nodes(gs_jumper *j, gs_effort *effort, uint32_t *best) {
     return best_cost < limit;
 }
 
-bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
+static gs_footing footing_on(const gs_destination *goal, gs_tile node, bool counts_leg) {
+    gs_point point = gs_node_point(goal->footprint, node);
+    return (gs_footing){node.x, node.y,
+                        counts_leg ? gs_destination_leg(goal, goal->trip->from, point) : 0};
+}
+
+static uint64_t whole_estimate(const gs_destination *goal, gs_footing at) {
+    return at.cost + gs_destination_estimate(goal, at.x, at.y);
+}
+
+bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, const gs_tile *twin,
                     const gs_destination *goal, gs_effort *effort) {
     if (!gs_search_restart(search))
         return false;
     /* Buckets up to half as wide as the shortest step expand hardly a node more than a heap. */
     uint64_t shortest_step = (uint64_t)gs_min64(goal->costs.x, goal->costs.y);
-    gs_queue_restart(search, gs_destination_estimate(goal, start.x, start.y),
-                     62 - __builtin_clzll(shortest_step));
+    gs_footing first = footing_on(goal, start, twin),
+               second = twin ? footing_on(goal, *twin, true) : first;
+    uint64_t least = whole_estimate(goal, first),
+             other = twin ? whole_estimate(goal, second) : least;
+    gs_queue_restart(search, other < least ? other : least, 62 - __builtin_clzll(shortest_step));
     gs_jumper j = {.search = search,
                    .pages = lattice->rows + 1,
                    .goal = goal,
@@ -122,7 +135,10 @@ bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
                    .work = effort->work,
                    .report_at = effort->work + GS_WORK_BETWEEN_REPORTS,
                    .meter = effort->meter};
-    gs_jump_reach(&j, (gs_footing){start.x, start.y, 0}, GS_HEADS_ANYWHERE);
+    gs_jump_reach(&j, first, GS_HEADS_ANYWHERE);
+    j.parent = 1; /* a start is its own parent */
+    if (twin)
+        gs_jump_reach(&j, second, GS_HEADS_ANYWHERE);
     uint32_t best = 0;
     bool arrived = search_nodes(&j, effort, &best);
     gs_jump_report(&j);

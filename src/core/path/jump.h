@@ -20,8 +20,9 @@ void gs_jump_summarise(gs_lattice_page *page);
 
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that
  * it is connected with. If the effort, the meter or memory runs out first, returns false, and the
- * way ends at the expanded node that seemed nearest. */
-bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start,
+ * way ends at the expanded node that seemed nearest. With a `twin`, the way may start at either
+ * node, and the leg to it from the trip's start counts. */
+bool gs_jump_search(gs_search *search, const gs_plane *lattice, gs_tile start, const gs_tile *twin,
                     const gs_destination *goal, gs_effort *effort);
 
 #endif

@@ -102,6 +102,9 @@ static void search_for(gs_outlook *outlook, gs_search *search, const gs_chart *c
                    .max_work = max_work > trip->work ? max_work - trip->work : 0,
                    .meter = query->filter.meter},
         .goal = outlook->destination.zones->goal};
+    gs_tile twin;
+    if (!outlook->is_tight && gs_trip_find_twin(trip, trip->from, plan.start, &twin))
+        plan.twin = &twin;
     gs_add_point(search, trip->from);
     bool arrived =
         outlook->is_tight ? gs_plan_tight_way(&plan, &outlook->tight) : choose_planner(trip)(&plan);

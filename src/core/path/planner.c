@@ -30,8 +30,8 @@ const gs_zone *gs_plan_zone(const gs_plan *plan) {
 }
 
 static bool jump_and_smooth(gs_plan *plan) {
-    bool arrived =
-        gs_jump_search(plan->search, plan->lattice, plan->start, plan->destination, &plan->effort);
+    bool arrived = gs_jump_search(plan->search, plan->lattice, plan->start, plan->twin,
+                                  plan->destination, &plan->effort);
     if (arrived)
         gs_plan_finish(plan);
     bool is_wanted = arrived || !plan->effort.max_cost;

@@ -8,7 +8,8 @@ typedef struct gs_plan {
     gs_search *search; /* its points hold just the trip's start */
     gs_trip *trip;     /* on a map without what it ignores */
     const gs_plane *lattice;
-    gs_tile start; /* one clear leg from the trip's start */
+    gs_tile start;       /* one clear leg from the trip's start */
+    const gs_tile *twin; /* NULL, or another start: see gs_trip_find_twin */
     /* Each of its zones can be reached from `start`. A planner may drop some. */
     gs_destination *destination;
     gs_effort effort; /* its `work` starts at 0, and is apart from the trip's */

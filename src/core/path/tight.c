@@ -147,7 +147,7 @@ bool gs_plan_tight_way(gs_plan *plan, const gs_tight_way *way) {
 
     gs_add_point(search, way->entry);
     size_t first = search->points.count;
-    bool arrived = gs_jump_search(search, plan->lattice, t.cell, &last_cell, &plan->effort);
+    bool arrived = gs_jump_search(search, plan->lattice, t.cell, NULL, &last_cell, &plan->effort);
     arrived = thread(&t, first) && arrived && go_to(&t, way->exit, 0);
     if (arrived)
         gs_add_point(search, way->end);

@@ -120,3 +120,17 @@ bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node) {
     }
     return !isinf(best);
 }
+
+bool gs_trip_find_twin(gs_trip *trip, gs_point at, gs_tile node, gs_tile *twin) {
+    gs_point point = gs_node_point(trip->footprint, node),
+             spacing = gs_node_spacing(trip->footprint);
+    int64_t x = (int64_t)at.x - point.x, y = (int64_t)at.y - point.y;
+    bool is_on_step = (x || y) && llabs(x) < spacing.x && llabs(y) < spacing.y &&
+                      (!x || !y || llabs(x) * spacing.y == llabs(y) * spacing.x);
+    *twin = (gs_tile){node.x + gs_sign(x), node.y + gs_sign(y)};
+    if (trip->query->mode != GS_PATH_GRID || !is_on_step || !gs_trip_is_open(trip, *twin))
+        return false;
+    return !x || !y || trip->footprint.squeezes ||
+           (gs_trip_is_open(trip, (gs_tile){twin->x, node.y}) &&
+            gs_trip_is_open(trip, (gs_tile){node.x, twin->y}));
+}

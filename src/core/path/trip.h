@@ -67,4 +67,8 @@ bool gs_trip_is_open(gs_trip *trip, gs_tile node);
 /* Finds the open node that the body steps to from `at`, where it fits. */
 bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node);
 
+/* In grid mode, a body at `at` may be part of the way along a step from its node. A way may then
+ * use either end of that step, and so never goes out and back. This finds the other end. */
+bool gs_trip_find_twin(gs_trip *trip, gs_point at, gs_tile node, gs_tile *twin);
+
 #endif

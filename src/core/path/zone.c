@@ -161,11 +161,11 @@ bool gs_zone_finish(const gs_destination *destination, const gs_zone *zone, gs_t
     bool in_range = is_in_range(destination, zone, at);
     if (in_range && sees(destination, zone, at))
         return true;
-    if (zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y) {
+    if (gs_zone_is_anchored_at(zone, node)) {
         *end = gs_trip_grid_place(trip, zone->core.low);
         return gs_zone_is_spot(zone) || !a_step_arrives(destination, zone, node);
     }
-    if (zone->keeps_to_grid)
+    if (zone->keeps_to_grid || gs_zone_is_spot(zone))
         return false;
     gs_point limit = gs_last_leg_limit(trip);
     gs_area around = {{at.x - limit.x, at.y - limit.y}, {at.x + limit.x, at.y + limit.y}};

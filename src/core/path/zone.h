@@ -20,6 +20,11 @@ static inline bool gs_zone_is_spot(const gs_zone *zone) {
     return zone->reach == 0 && gs_point_equals(zone->core.low, zone->core.high);
 }
 
+static inline bool gs_zone_is_anchored_at(const gs_zone *zone, gs_tile node) {
+    return (zone->has_anchor && node.x == zone->anchor.x && node.y == zone->anchor.y) ||
+           (zone->has_twin && node.x == zone->twin.x && node.y == zone->twin.y);
+}
+
 /* Whether `at` is in range, and in sight if that is asked for. */
 bool gs_zone_holds(const gs_destination *destination, const gs_zone *zone, gs_point at);
 
