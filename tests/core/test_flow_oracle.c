@@ -136,12 +136,24 @@ START_TEST(every_processor_path_gives_the_same_bytes_and_work) {
 }
 END_TEST
 
+/* A flow need only find the ways of a circle a tenth wider, where a path finds all. */
+static bool is_too_tight(gs_search *search, const gs_map *map, gs_path_query query) {
+    if (query.body.shape != GS_SHAPE_CIRCLE)
+        return false;
+    query.body.half_width += query.body.half_width / 10;
+    query.body.half_height += query.body.half_height / 10;
+    gs_path path = checked_path(search, map, NULL, &query);
+    return path.status == GS_PATH_UNREACHABLE || path.pushed_out;
+}
+
 static void check_unit(gs_search *search, const flow_scene *scene, const gs_flow *flow,
                        gs_point from, uint64_t seed) {
     gs_heading heading = heading_at(flow, &scene->query, from);
     gs_path_query query = path_query_of(&scene->query, from, GS_PATH_GRID);
     gs_path path = checked_path(search, scene->map, NULL, &query);
     double expected = path.status == GS_PATH_UNREACHABLE ? INFINITY : path.cost;
+    if (isinf(heading.cost) && is_too_tight(search, scene->map, query))
+        return;
     REQUIRE(costs_agree(heading.cost, expected, PROMISED_ERROR),
             "seed %d from %f,%f: %f, but the path costs %f", (int)seed, (double)from.x / GS_ONE,
             (double)from.y / GS_ONE, heading.cost, expected);

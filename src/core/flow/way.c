@@ -82,9 +82,12 @@ static gs_price nearest_priced(const gs_flow *flow, gs_point at, gs_tile *node) 
 
 /* How far along `nodes` to aim. Past the nodes that surround the unit, or it might be sent to and
  * fro between them; then on for as long as the way keeps its heading, so that no turn is cut. */
-static size_t steer_ahead(const gs_graph *graph, gs_point at, const gs_tile *nodes, size_t last) {
+static size_t steer_ahead(const gs_graph *graph, gs_point at, const gs_tile *nodes, size_t last,
+                          bool way_ends) {
     gs_tile corner = gs_graph_node_before(graph, at);
     gs_rect around = {corner.x, corner.y, 2, 2};
+    if (way_ends && gs_rect_contains(around, nodes[last].x, nodes[last].y))
+        return last;
     size_t ahead = 1;
     while (ahead < last && gs_rect_contains(around, nodes[ahead].x, nodes[ahead].y) &&
            gs_rect_contains(around, nodes[ahead + 1].x, nodes[ahead + 1].y))
@@ -109,7 +112,7 @@ gs_heading gs_flow_steer(const gs_flow *flow, gs_point at) {
         return none;
     size_t most = (size_t)gs_min(STEER_TILES << graph->footprint.split_x, MAX_STEER_NODES);
     size_t count = gs_flow_way(flow, nodes[0], nodes + 1, most);
-    size_t ahead = count ? steer_ahead(graph, at, nodes, count) : 0;
+    size_t ahead = count ? steer_ahead(graph, at, nodes, count, count < most) : 0;
     bool ends = ahead == count && count < most;
     gs_point next = ends ? gs_flow_end(flow, nodes[ahead]) : gs_graph_point(graph, nodes[ahead]);
     return (gs_heading){gs_graph_cost(graph, price), gs_graph_goal(graph, price), next};
