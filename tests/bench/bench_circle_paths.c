@@ -96,7 +96,7 @@ int main(void) {
         worst = fmax(worst, cbrt(product));
     }
     printf("\n");
-    bench_at_most("slowest circle, times its box (geometric mean)", worst, 3);
+    bench_at_most("slowest circle, times its box (geometric mean)", worst, 2.5);
     gs_search_destroy(search);
     for (int i = 0; i < MAP_COUNT; i++) {
         gs_map_release(maps[i]);

@@ -60,14 +60,19 @@ START_TEST(the_portable_code_does_the_same_work) {
     const gs_map *map = grid_to_map(&g);
     const gs_regions *regions;
     gs_search *usual, *portable;
-    ck_assert_int_eq(gs_regions_build(map, &(gs_path_query){0}, NULL, &regions), GS_OK);
+    gs_body body = {0};
+    if (_i % 2) /* this one squeezes */
+        ck_assert_int_eq(gs_body_circle(map, 0.6, &body), GS_OK);
+    ck_assert_int_eq(gs_regions_build(map, &(gs_path_query){.body = body}, NULL, &regions), GS_OK);
     ck_assert_int_eq(gs_search_create(NULL, &usual), GS_OK);
     ck_assert_int_eq(gs_search_create(NULL, &portable), GS_OK);
     portable->shuns_vectors = true;
     uint64_t expanded = 0;
     for (int i = 0; i < (is_sampling() ? 20 : 100); i++) {
-        gs_path_query query = {
-            .from = awkward_point(&r, &g, 0), .mode = GS_PATH_GRID, .goal_range = i % 3 * 2.5};
+        gs_path_query query = {.from = awkward_point(&r, &g, 0),
+                               .body = body,
+                               .mode = GS_PATH_GRID,
+                               .goal_range = i % 3 * 2.5};
         query.to = awkward_point(&r, &g, 0);
         gs_path a = checked_path(usual, map, regions, &query);
         gs_path b = checked_path(portable, map, regions, &query);

@@ -55,6 +55,9 @@ static void world_open(world *w, int seed, gs_shape shape, gs_path_mode mode) {
     w->g = grid_random(&w->r, width, height, noise, rng_between(&w->r, 0, 20));
     w->g.def.tile_size = sizes[rng_between(&w->r, 0, 4)];
     w->map = grid_to_map(&w->g);
+    gs_footprint footprint = gs_footprint_for(w->map, &w->query);
+    if (shape == GS_SHAPE_CIRCLE && footprint.kind == GS_FOOTPRINT_BLOCK)
+        w->walker.cuts_corners = footprint.squeezes;
     REQUIRE(gs_search_create(NULL, &w->search) == GS_OK, "no search");
 }
 
@@ -138,9 +141,9 @@ static gs_path ask(world *w, const gs_path_query *query) {
     return path;
 }
 
-/* A circle has its box's ways, and more. */
-static bool is_round(const world *w) {
-    return w->query.body.shape == GS_SHAPE_CIRCLE;
+/* Whether the body has ways beside those of the oracle's block. */
+static bool has_other_ways(const world *w) {
+    return gs_footprint_for(w->map, &w->query).kind != GS_FOOTPRINT_BLOCK;
 }
 
 /* On the grid the length is the oracle's; at any angle it is no more. */
@@ -148,11 +151,11 @@ static void check_length(const world *w, const gs_path *path, double shortest) {
     /* A lattice that is finer along one axis has other diagonals. */
     gs_footprint footprint = gs_footprint_for(w->map, &w->query);
     double slack = (footprint.split_x == footprint.split_y ? 1e-6 : M_SQRT2 - 1) * shortest;
-    REQUIRE(
-        path->status != GS_PATH_UNREACHABLE && path->status != GS_PATH_BUDGET &&
-            path->length <= shortest + slack &&
-            (w->query.mode == GS_PATH_ANY_ANGLE || is_round(w) || path->length >= shortest - slack),
-        "status %d, length %f, oracle %f", path->status, path->length, shortest);
+    REQUIRE(path->status != GS_PATH_UNREACHABLE && path->status != GS_PATH_BUDGET &&
+                path->length <= shortest + slack &&
+                (w->query.mode == GS_PATH_ANY_ANGLE || has_other_ways(w) ||
+                 path->length >= shortest - slack),
+            "status %d, length %f, oracle %f", path->status, path->length, shortest);
 }
 
 static void check_grid_steps(const gs_path *path) {
@@ -193,7 +196,7 @@ static void check_exact_goal(world *w) {
         check_length(w, &path, shortest);
     else if (query.body.shape != GS_SHAPE_CIRCLE) /* which may fit where its box does not */
         REQUIRE(path.status == GS_PATH_UNREACHABLE, "status %d with no way", path.status);
-    if (query.mode == GS_PATH_GRID && isfinite(shortest) && !is_round(w))
+    if (query.mode == GS_PATH_GRID && isfinite(shortest) && !has_other_ways(w))
         check_grid_steps(&path);
     if (query.mode == GS_PATH_ANY_ANGLE)
         check_taut(w, &path);
@@ -230,7 +233,8 @@ static void check_loose_goal(world *w) {
     REQUIRE(path.status != (query.nearest ? GS_PATH_UNREACHABLE : GS_PATH_PARTIAL), "wrong status");
     if (path.status == GS_PATH_PARTIAL) {
         double left = world_distance(w->map, path.points[path.count - 1], query.to);
-        REQUIRE(left <= nearest * (1 + 1e-12) && (is_round(w) || left >= nearest * (1 - 1e-12)),
+        REQUIRE(left <= nearest * (1 + 1e-12) &&
+                    (w->query.body.shape == GS_SHAPE_CIRCLE || left >= nearest * (1 - 1e-12)),
                 "ends at %f, not %f", left, nearest);
     }
 }

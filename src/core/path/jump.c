@@ -12,23 +12,23 @@ enum {
 };
 
 /* All of a page's lines are followed at once, by reading the lines across them. */
-static gs_entries summarise(const uint64_t *across, int sign) {
+static gs_entries summarise(const uint64_t *across, int sign, bool squeezes) {
     /* The outer lines have a neighbour in another page, so they are left to a real jump. */
     const uint64_t outer_lines = 1 | (uint64_t)1 << GS_PAGE_MASK;
-    gs_entries entries = {outer_lines & ~*across, ~outer_lines};
+    gs_entries entries = {squeezes ? outer_lines : outer_lines & ~*across, ~outer_lines};
     for (int step = 0; step < GS_PAGE_SIDE && entries.passes; step++, across += sign) {
         uint64_t opened = across[-sign] & ~*across, turns = opened << 1 | opened >> 1;
-        entries.passes &= ~*across;
-        entries.finds |= entries.passes & turns;
-        entries.passes &= ~turns;
+        entries.finds |= entries.passes & (squeezes ? turns : turns & ~*across);
+        entries.passes &= ~(turns | *across);
     }
     return entries;
 }
 
-void gs_jump_summarise(gs_lattice_page *page) {
+void gs_jump_summarise(gs_lattice_page *page, bool squeezes) {
     for (int axis = 0; axis < 2; axis++) {
-        page->entries[axis][false] = summarise(page->bits.lines[!axis] + GS_PAGE_SIDE, -1);
-        page->entries[axis][true] = summarise(page->bits.lines[!axis] + 1, 1);
+        page->entries[axis][false] =
+            summarise(page->bits.lines[!axis] + GS_PAGE_SIDE, -1, squeezes);
+        page->entries[axis][true] = summarise(page->bits.lines[!axis] + 1, 1, squeezes);
     }
 }
 
@@ -58,16 +58,14 @@ static void trace_back(gs_search *search, gs_footprint footprint, uint32_t index
 }
 
 static gs_expander *choose_expander(const gs_search *search, gs_footprint footprint) {
-    if (footprint.squeezes)
-        return gs_jump_expand_squeezing;
 #ifdef __x86_64__
     /* Whatever has these has LZCNT, which not every compiler can ask for. */
     if (!search->shuns_vectors && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
         __builtin_cpu_supports("bmi2"))
-        return gs_jump_expand_avx2;
+        return footprint.squeezes ? gs_jump_expand_squeezing_avx2 : gs_jump_expand_avx2;
 #endif
     (void)search;
-    return gs_jump_expand;
+    return footprint.squeezes ? gs_jump_expand_squeezing : gs_jump_expand;
 }
 
 /* Sets `*best` to the goal node of the cheapest way. If it returns false it was cut short, and

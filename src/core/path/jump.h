@@ -16,7 +16,7 @@ typedef struct gs_effort {
 } gs_effort;
 
 /* Sets a page's `entries` from its bits. */
-void gs_jump_summarise(gs_lattice_page *page);
+void gs_jump_summarise(gs_lattice_page *page, bool squeezes);
 
 /* Adds to the search's points those where the way turns, from the open node `start` to a goal that
  * it is connected with. If the effort, the meter or memory runs out first, returns false, and the

@@ -83,7 +83,7 @@ const gs_lattice_page *gs_lattice_write_page(gs_plane *lattice, const gs_allocat
         return NULL;
     memset(page, 0, sizeof *page);
     page->bits = *bits;
-    gs_jump_summarise(page);
+    gs_jump_summarise(page, squeezes);
     memcpy(page->first_run, runs.first, sizeof page->first_run);
     number_rim(&runs, page);
     for (size_t run = 0; run < count; run++) {

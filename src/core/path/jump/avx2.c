@@ -51,26 +51,41 @@ SPECIALISED words openings(words lines, int sign) {
     return (sign > 0 ? lines << 1 : lines >> 1) & ~lines;
 }
 
-SPECIALISED unsigned may_find(strip lines, words bit, int sign, words beyond) {
+SPECIALISED unsigned may_find(strip lines, words bit, int sign, words beyond, bool squeezes) {
     words ahead = sign > 0 ? -(bit << 1) : bit - 1, closed = lines.own & ahead;
-    words open = (openings(lines.behind, sign) | openings(lines.next, sign)) & ahead & ~closed;
+    words open = (openings(lines.behind, sign) | openings(lines.next, sign)) & ahead;
+    if (squeezes)
+        closed &= ~open;
+    else
+        open &= ~closed;
     words opens_first =
         sign > 0 ? open & (closed - 1) : (words)((signed_words)open > (signed_words)closed);
     return steps_with_any(opens_first | ((words)(closed == 0) & beyond));
 }
 
-SPECIALISED gs_prospects look_ahead(const gs_stride *stride, int dx, int dy) {
+SPECIALISED words wall_ends(words lines, int sign) {
+    return lines & ~(sign > 0 ? lines >> 1 : lines << 1);
+}
+
+SPECIALISED gs_prospects look_ahead(const gs_stride *stride, int dx, int dy, bool squeezes) {
     strip rows = load_strip(stride->bits, GS_ROWS, stride->y, dy);
     strip columns = load_strip(stride->bits, GS_COLUMNS, stride->x, dx);
     words x = bit_of_each_step(stride->x, dx), y = bit_of_each_step(stride->y, dy);
-    return (gs_prospects){steps_with_any(((rows.own | rows.behind) & x) | (columns.behind & y)),
-                          {may_find(rows, x, dx, y & stride->beyond[GS_ROWS]),
-                           may_find(columns, y, dy, x & stride->beyond[GS_COLUMNS])}};
+    words blocked = squeezes ? rows.own & x : ((rows.own | rows.behind) & x) | (columns.behind & y);
+    words bends = (wall_ends(rows.behind, dx) & x) | (wall_ends(columns.behind, dy) & y);
+    return (gs_prospects){steps_with_any(blocked),
+                          {may_find(rows, x, dx, y & stride->beyond[GS_ROWS], squeezes),
+                           may_find(columns, y, dy, x & stride->beyond[GS_COLUMNS], squeezes)},
+                          squeezes ? steps_with_any(bends) : 0};
 }
 
 #include "core/path/jump/kernel.h"
 
 TARGET void gs_jump_expand_avx2(gs_jumper *j, gs_footing at, unsigned heading) {
-    expand(j, at, heading);
+    expand(j, at, heading, false);
+}
+
+TARGET void gs_jump_expand_squeezing_avx2(gs_jumper *j, gs_footing at, unsigned heading) {
+    expand(j, at, heading, true);
 }
 #endif

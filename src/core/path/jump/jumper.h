@@ -45,10 +45,11 @@ typedef struct gs_footing {
     uint64_t cost;
 } gs_footing;
 
-/* Each reaches the successors of a node. The first two are for a mover that does not squeeze, and
- * do the same work in the same order. */
+/* Each reaches the successors of a node. One with vectors does the same work, in the same order, as
+ * its twin without. */
 typedef void gs_expander(gs_jumper *j, gs_footing at, unsigned heading);
-gs_expander gs_jump_expand, gs_jump_expand_avx2, gs_jump_expand_squeezing;
+gs_expander gs_jump_expand, gs_jump_expand_avx2, gs_jump_expand_squeezing,
+    gs_jump_expand_squeezing_avx2;
 
 /* Queues a node, or returns by how much a way that is known already is cheaper. */
 TARGET __attribute__((noinline)) static uint64_t gs_jump_reach(gs_jumper *j, gs_footing at,

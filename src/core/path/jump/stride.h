@@ -18,6 +18,7 @@ typedef struct gs_stride {
 typedef struct gs_prospects {
     unsigned blocked;  /* the step cannot be made */
     unsigned finds[2]; /* by axis: a jump from the step's node may find a jump point */
+    unsigned bends;    /* a squeezing mover may turn round a wall there */
 } gs_prospects;
 
 #endif
