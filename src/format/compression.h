@@ -6,6 +6,7 @@
 #include "support/buffer.h"
 
 #define DEFLATE_BEST_RATIO 1032
+#define WORK_OF_AN_UNPACKED_BYTE 1
 
 typedef enum compression {
     COMPRESSION_NONE,

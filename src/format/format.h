@@ -5,8 +5,11 @@
 #include <gridsweep/map.h>
 #include <gridsweep/meter.h>
 
+#include "support/arena.h"
 #include "support/buffer.h"
 #include "support/problem.h"
+
+#define MAX_SUBDIVIDE 16
 
 /* What the user said about a file. Zero leaves each choice to the file. */
 typedef struct import_options {
@@ -15,17 +18,21 @@ typedef struct import_options {
     const bool *outside_open;
     const char *directory; /* where the files that it refers to may be read; NULL for nowhere */
     const gs_allocator *map_allocator, *scratch_allocator;
-    /* Counts the work of placing obstacles and costs; may be NULL. What a stop means is the
-     * caller's to say. */
-    gs_meter *meter;
+    arena *choices_memory; /* for the choices of a problem; NULL for none */
+    gs_meter *meter;       /* may be NULL; a stop gives PROBLEM_TOO_MUCH_WORK */
     /* The bytes cannot have come through `curl -d`, so a grid without a line break is one row. */
     bool newlines_intact;
+    int64_t subdivide; /* up to MAX_SUBDIVIDE */
+    bool flip_y;
 
     /* Each of the rest is refused by formats that have no use for it. Lists are parted by commas.
      */
     const char *layers;                                       /* names for the map's layers */
     const char *solid_layers, *solid_property, *solid_values; /* see selection.h */
-    const char *level;
+    const char *cost_values, *cost_property, *only_layers;
+    const bool *tile_shapes;
+    const char *file, *level; /* of a zip, and of an LDtk project */
+    const double *max_step;
     const double *threshold; /* a pixel darker than this, on a scale of 0 to 255, blocks */
     bool invert;
 } import_options;
@@ -34,7 +41,7 @@ typedef struct import_options {
 typedef struct import_report {
     const char *format;
     char rule[512]; /* what was taken to block */
-    char warnings[8][256];
+    char warnings[12][448];
     size_t warning_count;
     bool is_companion; /* it was refused as a file that only goes with a map, such as a tileset */
 } import_report;
@@ -45,6 +52,15 @@ const gs_map *format_import(const char *bytes, size_t length, const import_optio
 
 /* The same for the JSON document alone, with no options. It needs none of the other readers. */
 const gs_map *format_import_document(const char *text, size_t length, problem *p);
+
+/* `map` is NULL if `p` says why. `level` is NULL for a file that holds one map. */
+typedef void import_receiver(void *context, const char *level, const gs_map *map,
+                             const import_report *report, const problem *p);
+
+/* As format_import, but an LDtk project with several levels, of which the options name none, gives
+ * each in turn. The receiver retains any map that it keeps. */
+void format_import_levels(const char *bytes, size_t length, const import_options *options,
+                          import_receiver *receive, void *context);
 
 typedef struct export_options {
     const char *format; /* NULL for the JSON document */

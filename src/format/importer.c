@@ -57,12 +57,30 @@ void import_rule(importer *in, const char *format, ...) {
     va_end(arguments);
 }
 
+void import_remedy(importer *in, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(in->remedy, sizeof in->remedy, format, arguments);
+    va_end(arguments);
+}
+
+bool import_size_fits(const importer *in, double width, double height) {
+    double n = in->reader_subdivides ? 1 : in->subdivide;
+    return width * n <= GS_MAX_SIDE && height * n <= GS_MAX_SIDE &&
+           width * height * n * n <= GS_MAX_TILES;
+}
+
 bool import_set_size(importer *in, double width, double height) {
     if (!(width >= 1 && height >= 1))
         return import_fail(in, "the map has no tiles");
-    if (width > GS_MAX_SIDE || height > GS_MAX_SIDE || width * height > GS_MAX_TILES)
-        return problem_set(in->p, PROBLEM_MAP_TOO_LARGE, "the map reaches %.15g x %.15g tiles; %s",
-                           width, height, gs_status_text(GS_ERROR_MAP_SIZE));
+    if (!import_size_fits(in, width, height)) {
+        double n = in->reader_subdivides ? 1 : in->subdivide;
+        bool is_subdivided = in->subdivide > 1;
+        return problem_in_field(in->p, PROBLEM_MAP_TOO_LARGE, is_subdivided ? "subdivide" : "",
+                                "%sthe map reaches %.15g x %.15g tiles; %s",
+                                is_subdivided ? "with subdivide, " : "", width * n, height * n,
+                                gs_status_text(GS_ERROR_MAP_SIZE));
+    }
     in->def.width = (int32_t)width;
     in->def.height = (int32_t)height;
     return true;
@@ -78,6 +96,31 @@ gs_layers *import_start(importer *in, double width, double height) {
     else
         problem_out_of_memory(in->p);
     return tiles;
+}
+
+void tile_costs_cover(tile_costs *costs, const tile_costs *above) {
+    for (int layer = 0; above->layers >> layer; layer++)
+        if (above->layers >> layer & 1)
+            costs->of_layer[layer] = above->of_layer[layer];
+    costs->layers |= above->layers;
+}
+
+bool import_extend_costs(importer *in, gs_layers layers, size_t count) {
+    for (int layer = 0; layers >> layer; layer++) {
+        if (!(layers >> layer & 1))
+            continue;
+        void *added = buffer_extend(&in->costs[layer], count);
+        if (!added)
+            return problem_out_of_memory(in->p);
+        memset(added, 1, count);
+    }
+    return true;
+}
+
+void import_set_costs(importer *in, size_t first, size_t count, const tile_costs *costs) {
+    for (int layer = 0; costs->layers >> layer; layer++)
+        if (costs->layers >> layer & 1)
+            memset(in->costs[layer].data + first, costs->of_layer[layer], count);
 }
 
 int import_find_layer(const importer *in, span name) {
@@ -104,6 +147,8 @@ const char *import_name_layer(importer *in, int index, span name) {
 
 bool import_unpack(importer *in, span base64, compression method, size_t size, const char *what,
                    buffer *out) {
+    if (!import_count(in, (uint64_t)size * WORK_OF_AN_UNPACKED_BYTE))
+        return false;
     buffer packed = import_buffer(in);
     buffer_rewind(out, 0);
     out->limit = size;
@@ -126,21 +171,4 @@ bool import_unpack(importer *in, span base64, compression method, size_t size, c
     return out->length == size ||
            import_fail(in, "%s holds %zu bytes, and its declared size needs %zu", what, out->length,
                        size);
-}
-
-void mentions_add(mentions *list, span name) {
-    if (list->full)
-        return;
-    char quoted[80];
-    size_t length = (size_t)snprintf(quoted, sizeof quoted, "\"%.*s\"", SPAN_ARGUMENTS(name));
-    if (strstr(list->text, quoted))
-        return;
-    size_t used = strlen(list->text);
-    list->full = used + length + sizeof ", , ..." > sizeof list->text;
-    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "",
-             list->full ? "..." : quoted);
-}
-
-const char *mentions_text(const mentions *list) {
-    return list->text[0] ? list->text : "none";
 }

@@ -7,31 +7,29 @@
 
 #include "format/compression.h"
 #include "format/format.h"
+#include "format/mentions.h"
 #include "support/json_reader.h"
 
 #define ALL_LAYERS ((gs_layers)0xffff)
-
-/* Part of some text, with no NUL after it. */
-typedef struct span {
-    const char *text;
-    size_t length;
-} span;
-
-/* For "%.*s", cut to a length that suits a message. */
-#define SPAN_ARGUMENTS(s) (int)((s).length < 64 ? (s).length : 64), (s).text
-
-static inline span span_of(const char *text) {
-    return (span){text, strlen(text)};
-}
 
 typedef struct importer {
     const import_options *options;
     import_report *report;
     problem *p;
 
-    span source;       /* with a NUL after it; UTF-8 unless the format is binary */
-    const cJSON *json; /* the source parsed, for formats that are JSON */
-    span json_text;    /* what was parsed: see json_source.h */
+    span source;        /* with a NUL after it; UTF-8 unless the format is binary */
+    const cJSON *json;  /* the source parsed, for formats that are JSON */
+    span json_text;     /* what was parsed: see json_source.h */
+    const cJSON *level; /* of an LDtk project, if it is chosen already */
+
+    /* Where the files that the source refers to lie: in a zip, or else on disk. */
+    struct archive *archive;
+    const char *directory; /* NULL for nowhere */
+
+    int32_t subdivide;      /* from 1 */
+    bool reader_subdivides; /* it gives the finer tiles itself, though with the file's tile size */
+    bool is_image;
+    char remedy[320]; /* for a map in which all or nothing blocks; empty if no option helps */
 
     gs_map_def def;              /* layer names are filled in from the start */
     gs_vec2 origin_tiles;        /* added to the origin once the tile size is settled */
@@ -59,9 +57,32 @@ void import_warn(importer *in, const char *format, ...) PRINTF_LIKE(2);
 /* Adds to the report's rule. */
 void import_rule(importer *in, const char *format, ...) PRINTF_LIKE(2);
 
-/* Checks a size against the limits of a map; import_start also allocates its tiles, all open. */
+void import_remedy(importer *in, const char *format, ...) PRINTF_LIKE(2);
+
+/* Counts work on the meter, and fails once that has stopped. */
+static inline bool import_count(importer *in, uint64_t work) {
+    return gs_meter_add(in->options->meter, work) || problem_too_much_work(in->p);
+}
+
+/* Checks a size, as it will be once subdivided, against the limits of a map; import_start also
+ * allocates its tiles, all open. */
+bool import_size_fits(const importer *in, double width, double height);
 bool import_set_size(importer *in, double width, double height);
 gs_layers *import_start(importer *in, double width, double height);
+
+/* A tile's costs, on the layers where it has any. */
+typedef struct tile_costs {
+    gs_layers layers;
+    uint8_t of_layer[GS_MAX_LAYERS];
+} tile_costs;
+
+/* Changes in `costs` those that `above` has. */
+void tile_costs_cover(tile_costs *costs, const tile_costs *above);
+
+/* Gives `count` more tiles a cost of 1 on each of `layers`. */
+bool import_extend_costs(importer *in, gs_layers layers, size_t count);
+/* For `count` tiles from index `first` on, which have been extended. */
+void import_set_costs(importer *in, size_t first, size_t count, const tile_costs *costs);
 
 /* Replaces the map's layers, one call for each; `index` counts from 0. Returns why not, or NULL. */
 const char *import_name_layer(importer *in, int index, span name);
@@ -72,16 +93,5 @@ int import_find_layer(const importer *in, span name);
  * puts them in place of what `out` held. The problem has no place; `what` names the data in it. */
 bool import_unpack(importer *in, span base64, compression method, size_t size, const char *what,
                    buffer *out);
-
-/* A comma-separated list for a message, cut short with "..." when it is full. Start from {0}. */
-typedef struct mentions {
-    char text[220];
-    bool full;
-} mentions;
-
-/* Adds the name in quotes, unless it is there already. */
-void mentions_add(mentions *list, span name);
-/* "none" for an empty list. */
-const char *mentions_text(const mentions *list);
 
 #endif

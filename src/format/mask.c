@@ -17,12 +17,7 @@ bool mask_rule_read(importer *in, mask_rule *rule) {
     *rule = (mask_rule){(uint32_t)ceil(threshold * 1000), in->options->invert};
     import_rule(in, "pixels %s than %g of 255 block, unless transparent",
                 rule->invert ? "no darker" : "darker", threshold);
+    in->is_image = true;
+    import_remedy(in, "set threshold or invert");
     return true;
-}
-
-void mask_warn_if_uniform(importer *in) {
-    const gs_layers *tiles = (const gs_layers *)in->tiles.data;
-    if (memcmp(tiles, tiles + 1, in->tiles.length - sizeof *tiles) == 0)
-        import_warn(in, "%s pixel blocks; if that is wrong, set threshold or invert",
-                    *tiles ? "every" : "no");
 }

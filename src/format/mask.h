@@ -12,9 +12,6 @@ typedef struct mask_rule {
 /* Takes the rule from the options, and reports it. */
 bool mask_rule_read(importer *in, mask_rule *rule);
 
-/* Call once the tiles are read. A mask of one kind of tile is seldom what was meant. */
-void mask_warn_if_uniform(importer *in);
-
 /* `pixel` is red, green, blue and opacity, from 0 to 255. The weights are those of ITU-R BT.601. */
 static inline gs_layers mask_blocks(mask_rule rule, const uint8_t pixel[4]) {
     bool is_dark = 299U * pixel[0] + 587U * pixel[1] + 114U * pixel[2] < rule.limit;

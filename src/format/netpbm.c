@@ -128,7 +128,8 @@ bool read_netpbm(importer *in) {
             *tiles++ = mask_blocks(rule, pixel);
         }
     }
-    mask_warn_if_uniform(in);
+    if (!in->options->flip_y && strstr(in->source.text, "# CREATOR: map_saver"))
+        import_warn(in, "this is a ROS map, whose y points up; flip_y=true gives its coordinates");
     m.at = m.is_raw ? m.end : skip_space_and_comments(m.at);
     return m.at == m.end ||
            import_fail_at(in, m.at, "the header says %u x %u pixels, but they go on", m.width,

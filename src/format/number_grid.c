@@ -15,7 +15,8 @@ enum {
     /* What a cell holds until the whole grid has shown which rule applies. */
     CELL_ZERO = 0,
     CELL_MINUS_ONE,
-    CELL_OTHER
+    CELL_OTHER,
+    CELL_COSTLY
 };
 
 /* How far a row or column goes 0, 1, 2 or 1, 2, 3, as the labels of a table do. */
@@ -26,8 +27,10 @@ typedef struct counting {
 
 typedef struct number_grid {
     importer *in;
-    selection values;
-    char separator; /* ',', ';', or ' ' for spaces and tabs */
+    selection values, costs;
+    gs_layers cost_layers;
+    distinct_values found; /* without those that have a cost */
+    char separator;        /* ',', ';', or ' ' for spaces and tabs */
     size_t width, height, row_length;
     bool has_minus_one;
     counting first_row, first_column;
@@ -146,6 +149,16 @@ static void warn_of_labels(importer *in, counting c, size_t length, const char *
                     what, c.first, c.first + (double)length - 1);
 }
 
+/* Returns whether the value has any. */
+static bool add_costs(number_grid *g, double value) {
+    tile_costs costs = selection_costs(&g->costs, value);
+    if (import_extend_costs(g->in, g->cost_layers, 1))
+        import_set_costs(g->in, g->in->tiles.length / sizeof(gs_layers) - 1, 1, &costs);
+    else
+        g->in->tiles.failure = BUFFER_NO_MEMORY;
+    return costs.layers != 0;
+}
+
 static void add_cell(number_grid *g, double value) {
     if (g->height == 0)
         follow_count(&g->first_row, g->row_length, value);
@@ -158,8 +171,13 @@ static void add_cell(number_grid *g, double value) {
     if (!cell)
         return;
     g->has_minus_one |= value == -1;
+    bool is_costly = g->costs.count && add_costs(g, value);
+    if (!is_costly)
+        distinct_values_add(&g->found, value);
     if (g->values.count)
         *cell = selection_match_value(&g->values, value);
+    else if (is_costly)
+        *cell = CELL_COSTLY;
     else
         *cell = value == 0 ? CELL_ZERO : value == -1 ? CELL_MINUS_ONE : CELL_OTHER;
 }
@@ -178,7 +196,8 @@ static bool end_row(number_grid *g, const char *at) {
     g->row_length = 0;
     if (g->in->tiles.failure != BUFFER_OK)
         return problem_out_of_memory(g->in->p);
-    return import_set_size(g->in, (double)g->width, (double)g->height);
+    return import_count(g->in, g->width * (g->values.count + g->costs.count)) &&
+           import_set_size(g->in, (double)g->width, (double)g->height);
 }
 
 /* Takes one cell and its separator off `rest`. Two tabs in a row have an empty cell between. */
@@ -214,28 +233,57 @@ static bool add_line(number_grid *g, span line) {
     return end_row(g, line.text);
 }
 
+/* The rows of a JSON document do not. */
+static bool takes_options(const number_grid *g) {
+    return strcmp(g->in->report->format, "numbers") == 0;
+}
+
+static void apply_default_rule(number_grid *g) {
+    importer *in = g->in;
+    gs_layers *tiles = (gs_layers *)in->tiles.data;
+    gs_layers open = g->has_minus_one ? CELL_MINUS_ONE : CELL_ZERO;
+    for (size_t i = 0; i < g->width * g->height; i++)
+        tiles[i] = tiles[i] == open || tiles[i] == CELL_COSTLY ? 0 : ALL_LAYERS;
+    import_rule(in, g->has_minus_one ? "-1 occurs, as in Tiled's export, so only -1 is open"
+                                     : "every number but 0 blocks");
+    size_t with_open = g->found.count;
+    distinct_values_remove(&g->found, g->has_minus_one ? -1 : 0);
+    /* Where nothing is open, another warning lists the values. */
+    if (takes_options(g) && distinct_values_are_few(&g->found) &&
+        (g->found.count < with_open || g->costs.count))
+        import_warn(in, "the values %s all became walls; choose among them with solid_values",
+                    distinct_values_text(&g->found).text);
+}
+
 static bool finish(number_grid *g) {
     importer *in = g->in;
     if (!import_set_size(in, (double)g->width, (double)g->height))
         return false;
     warn_of_labels(in, g->first_row, g->width, "row");
     warn_of_labels(in, g->first_column, g->height, "column");
-    if (g->values.count) {
+    if (takes_options(g))
+        import_remedy(in, "choose with solid_values. Values found: %s",
+                      distinct_values_text(&g->found).text);
+    if (g->values.count)
         import_rule(in, "the values %s block", in->options->solid_values);
-        return true;
-    }
-    gs_layers *tiles = (gs_layers *)in->tiles.data;
-    gs_layers open = g->has_minus_one ? CELL_MINUS_ONE : CELL_ZERO;
-    for (size_t i = 0; i < g->width * g->height; i++)
-        tiles[i] = tiles[i] == open ? 0 : ALL_LAYERS;
-    import_rule(in, g->has_minus_one ? "-1 occurs, as in Tiled's export, so only -1 is open"
-                                     : "every number but 0 blocks");
+    else
+        apply_default_rule(g);
+    if (g->costs.count)
+        import_rule(in, "; the values %.100s are costs", in->options->cost_values);
+    return true;
+}
+
+static bool read_options(number_grid *g) {
+    if (!selection_of_values(g->in, false, &g->values) ||
+        !selection_of_cost_values(g->in, false, &g->costs))
+        return false;
+    g->cost_layers = selection_layers(&g->costs);
     return true;
 }
 
 bool read_number_rows(importer *in, const cJSON *rows) {
     number_grid g = {.in = in};
-    if (!selection_of_values(in, false, &g.values))
+    if (!read_options(&g))
         return false;
     for (const cJSON *row = rows->child; row; row = row->next) {
         g.json_row = row;
@@ -277,7 +325,7 @@ bool read_numbers(importer *in) {
     if (in->json)
         return read_number_rows(in, in->json);
     number_grid g = {.in = in};
-    if (!selection_of_values(in, false, &g.values) || !text_check_newlines(in))
+    if (!read_options(&g) || !text_check_newlines(in))
         return false;
     size_t width = width_of_first_clean_row(in->source);
     const char *gap = NULL;

@@ -12,7 +12,8 @@
 
 enum {
     MOST_PIXELS_A_BYTE = 8 * DEFLATE_BEST_RATIO,
-    BYTES_A_PIXEL = 4
+    BYTES_A_PIXEL = 4,
+    WORK_OF_A_PIXEL = 5
 };
 
 typedef struct session {
@@ -89,7 +90,8 @@ static bool read_image(png_structp png, png_infop info, importer *in, mask_rule 
         return false;
     if (width * height > (double)in->source.length * MOST_PIXELS_A_BYTE)
         png_error(png, "it is too short for its size");
-    if (!import_start(in, width, height))
+    if (!import_count(in, (uint64_t)(width * height) * WORK_OF_A_PIXEL) ||
+        !import_start(in, width, height))
         return false;
 
     png_set_expand(png);
@@ -103,7 +105,6 @@ static bool read_image(png_structp png, png_infop info, importer *in, mask_rule 
     else
         for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
             read_pass(png, in, rule, pass, row);
-    mask_warn_if_uniform(in);
     return true;
 }
 

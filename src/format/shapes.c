@@ -3,13 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/limits.h"
-
-/* What a step costs beside painting one tile. */
 enum {
-    WORK_OF_ROW = 64,
+    WORK_OF_ROW = 48,
     WORK_OF_CROSSING = 8,
-    WORK_OF_FILL = 2
+    WORK_OF_A_RUN = 4
 };
 
 /* An editor's 31.9999 or a quarter turn's rounding must not reach into the next tile. */
@@ -35,18 +32,47 @@ static run overlapped(double low, double high, int32_t size) {
 }
 
 static bool afford(canvas *c, uint64_t work) {
-    c->work += work;
-    return c->work <= LIMIT_IMPORT_WORK;
+    return gs_meter_add(c->meter, work);
+}
+
+static void paint_row(canvas *c, int32_t y, run columns) {
+    if (columns.first >= columns.end)
+        return;
+    size_t first = (size_t)y * (size_t)c->width + (size_t)columns.first;
+    size_t count = (size_t)(columns.end - columns.first);
+    gs_layers *tiles = c->tiles + first, layers = c->layers;
+    for (size_t x = 0; x < count; x++)
+        tiles[x] |= layers;
+    for (int layer = 0; c->costs.layers >> layer; layer++) {
+        if (c->costs.layers >> layer & 1) {
+            memset(c->layer_costs[layer] + first, c->costs.of_layer[layer], count);
+            afford(c, WORK_OF_A_RUN + count / 8);
+        }
+    }
+    afford(c, WORK_OF_A_RUN + count / 4);
+    c->painted = true;
+}
+
+static void paint_block(canvas *c, run columns, run rows) {
+    for (int32_t y = rows.first; y < rows.end && afford(c, 1); y++)
+        paint_row(c, y, columns);
+}
+
+void paint_tiles(canvas *c, int64_t left, int64_t top, int64_t right, int64_t bottom) {
+    paint_block(c, (run){clamp((double)left, c->width), clamp((double)right, c->width)},
+                (run){clamp((double)top, c->height), clamp((double)bottom, c->height)});
+}
+
+static run between(double a, double b, int32_t size) {
+    return overlapped(snap(a < b ? a : b), snap(a < b ? b : a), size);
+}
+
+void paint_rectangle(canvas *c, gs_vec2 a, gs_vec2 b) {
+    paint_block(c, between(a.x, b.x, c->width), between(a.y, b.y, c->height));
 }
 
 static void paint_run(canvas *c, int32_t y, double a, double b) {
-    run columns = overlapped(snap(fmin(a, b)), snap(fmax(a, b)), c->width);
-    if (columns.first >= columns.end || !afford(c, (uint64_t)(columns.end - columns.first)))
-        return;
-    gs_layers *row = c->tiles + (size_t)y * (size_t)c->width, layers = c->layers;
-    for (int32_t x = columns.first; x < columns.end; x++)
-        row[x] |= layers;
-    c->painted = true;
+    paint_row(c, y, between(a, b, c->width));
 }
 
 static double x_at(gs_vec2 a, gs_vec2 b, double y) {
@@ -56,7 +82,6 @@ static double x_at(gs_vec2 a, gs_vec2 b, double y) {
 static void paint_segment(canvas *c, gs_vec2 a, gs_vec2 b) {
     double top = fmin(a.y, b.y), bottom = fmax(a.y, b.y);
     run rows = overlapped(top, bottom, c->height);
-    c->work += WORK_OF_ROW;
     for (int32_t y = rows.first; y < rows.end && afford(c, WORK_OF_ROW); y++) {
         if (top == bottom)
             paint_run(c, y, a.x, b.x);
@@ -66,8 +91,13 @@ static void paint_segment(canvas *c, gs_vec2 a, gs_vec2 b) {
 }
 
 void paint_polyline(canvas *c, const gs_vec2 *points, size_t count) {
-    for (size_t i = 1; i < count && c->work <= LIMIT_IMPORT_WORK; i++) {
+    for (size_t i = 1; i < count && afford(c, WORK_OF_ROW); i++) {
         gs_vec2 a = snap_point(points[i - 1]), b = snap_point(points[i]);
+        if ((a.x == b.x && (a.x == 0 || a.x == c->width)) ||
+            (a.y == b.y && (a.y == 0 || a.y == c->height))) {
+            c->met_rim = true;
+            continue;
+        }
         if (a.x == b.x)
             a.x = b.x = floor(a.x) + 0.5;
         else if (a.y == b.y)
@@ -89,20 +119,20 @@ static void fill_row(canvas *c, const gs_vec2 *points, size_t count, int32_t y, 
         }
         a = b;
     }
-    gs_layers *row = c->tiles + (size_t)y * (size_t)c->width;
-    bool inside = false, painted = false;
     for (int32_t x = columns.first; x < columns.end; x++) {
-        inside ^= flips[x];
-        painted |= inside;
-        row[x] |= inside ? c->layers : 0;
+        if (!flips[x])
+            continue;
+        int32_t first = x++;
+        while (x < columns.end && !flips[x])
+            x++;
+        paint_row(c, y, (run){first, x});
     }
-    c->painted |= painted;
 }
 
 /* A tile that no edge passes through is wholly inside or outside, as its centre is. */
 void paint_polygon(canvas *c, const gs_vec2 *points, size_t count) {
     gs_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (size_t i = 0; i < count && c->work <= LIMIT_IMPORT_WORK; i++) {
+    for (size_t i = 0; i < count && afford(c, WORK_OF_ROW); i++) {
         gs_vec2 a = snap_point(points[i]);
         paint_segment(c, a, snap_point(points[(i + 1) % count]));
         low = (gs_vec2){fmin(low.x, a.x), fmin(low.y, a.y)};
@@ -111,8 +141,7 @@ void paint_polygon(canvas *c, const gs_vec2 *points, size_t count) {
     run rows = overlapped(low.y, high.y, c->height), columns = overlapped(low.x, high.x, c->width);
     if (columns.first >= columns.end)
         return;
-    uint64_t work =
-        count * WORK_OF_CROSSING + (uint64_t)(columns.end - columns.first) * WORK_OF_FILL;
+    uint64_t work = count * WORK_OF_CROSSING + (uint64_t)(columns.end - columns.first);
     for (int32_t y = rows.first; y < rows.end && afford(c, work); y++)
         fill_row(c, points, count, y, columns);
 }

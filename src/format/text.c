@@ -101,8 +101,12 @@ span span_trim(span s) {
     return span_trim_end(s);
 }
 
+bool spans_equal_any_case(span a, span b) {
+    return a.length == b.length && strncasecmp(a.text, b.text, a.length) == 0;
+}
+
 bool span_equals_any_case(span s, const char *word) {
-    return strlen(word) == s.length && strncasecmp(s.text, word, s.length) == 0;
+    return spans_equal_any_case(s, span_of(word));
 }
 
 size_t span_characters(span s) {

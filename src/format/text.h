@@ -35,6 +35,7 @@ static inline bool span_starts_with(span s, const char *start) {
 span span_trim_end(span s);
 span span_trim(span s);
 
+bool spans_equal_any_case(span a, span b);
 bool span_equals_any_case(span s, const char *word);
 size_t span_characters(span s);
 

@@ -8,7 +8,7 @@ NPM_TARBALL := build/gridsweep-$(VERSION).tgz
 # The linker drops what the document's reader and writer do not use of src/format.
 WASM_SOURCES := $(call sources,src/core src/query src/js/wasm) src/codec/cbor_decode.c src/codec/cbor_write.c \
 	$(addprefix src/support/,arena.c base64.c buffer.c json_writer.c number.c problem.c utf8.c) \
-	$(shell grep -LE '<(zlib|zstd|png|expat|zip|archive|dirent)\.h>' $(wildcard src/format/*.c))
+	$(shell grep -LE '<(zlib|zstd|png|expat|zip|errno)\.h>' $(wildcard src/format/*.c))
 WASM_OBJECTS := $(WASM_SOURCES:%.c=build/wasm/%.o)
 WASM_CLANG := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -mnontrapping-fptoint -msign-ext
 

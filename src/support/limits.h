@@ -22,7 +22,4 @@
 #define LIMIT_EDITS ((size_t)1 << 20) /* in one list, each listed tile counting as one */
 #define LIMIT_PAGE_ITEMS 1000
 
-/* What reading one map file may do, as a gs_meter counts it. */
-#define LIMIT_IMPORT_WORK ((uint64_t)1 << 31)
-
 #endif

@@ -7,6 +7,7 @@
 #include "bench/bench.h"
 #include "format/compression.h"
 #include "format/format.h"
+#include "format/zipping.h"
 #include "support/base64.h"
 #include "support/counting_allocator.h"
 #include "support/limits.h"
@@ -19,6 +20,11 @@ enum {
 
 #define TMX_START                                                                                  \
     "<map width='@' height='@' tilewidth='16' tileheight='16'><layer name='Walls'><data "
+/* At subdivide=2, the triangle overlaps three of the four tiles. */
+#define SHAPES_START                                                                               \
+    "<map width='@' height='@' tilewidth='16' tileheight='16'><tileset firstgid='1'><tile "        \
+    "id='0'><objectgroup><object><polygon points='0,0 16,0 "                                       \
+    "0,16'/></object></objectgroup></tile></tileset><layer><data "
 #define TMX_END "</data></layer></map>"
 
 /* A file is exported, or else is `start`, the cells and `end`, with the side in place of '@'. */
@@ -30,6 +36,8 @@ static const struct sample {
         CELLS_PACKED,
         CELLS_GREY
     } cells;
+    int64_t subdivide;
+    bool is_zipped;
 } SAMPLES[] = {
     {"JSON document", .export_as = "json"},
     {"text", .export_as = "text"},
@@ -39,6 +47,9 @@ static const struct sample {
     {"CSV", NULL, "", "", CELLS_IN_ROWS},
     {"TMX, CSV", NULL, TMX_START "encoding='csv'>", TMX_END, CELLS_LISTED},
     {"TMX, zlib", NULL, TMX_START "encoding='base64' compression='zlib'>", TMX_END, CELLS_PACKED},
+    {"TMX in a zip", NULL, TMX_START "encoding='csv'>", TMX_END, CELLS_LISTED, .is_zipped = true},
+    {"TMX, tile shapes", NULL, SHAPES_START "encoding='csv'>", TMX_END, CELLS_LISTED,
+     .subdivide = 2},
     {"Tiled JSON", NULL,
      "{\"width\":@,\"height\":@,\"tilewidth\":16,\"tileheight\":16,"
      "\"layers\":[{\"name\":\"Walls\",\"data\":[",
@@ -75,15 +86,16 @@ static void append_cells(buffer *out, const struct sample *s, const grid *g) {
 typedef struct load {
     buffer file;
     counting_allocator scratch;
-    int64_t blocked;
+    int64_t blocked, subdivide;
 } load;
 
 static void run_load(void *context) {
     load *l = context;
     problem p;
-    const gs_map *map = format_import(l->file.data, l->file.length,
-                                      &(import_options){.scratch_allocator = &l->scratch.allocator},
-                                      &(import_report){0}, &p);
+    const gs_map *map = format_import(
+        l->file.data, l->file.length,
+        &(import_options){.scratch_allocator = &l->scratch.allocator, .subdivide = l->subdivide},
+        &(import_report){0}, &p);
     if (!map || gs_map_blocked_count(map, 0) != l->blocked)
         give_up("a map was misread: %s", p.detail);
     gs_map_release(map);
@@ -91,7 +103,8 @@ static void run_load(void *context) {
 
 static double seconds_to_load(const struct sample *s, const grid *g, const gs_map *map,
                               size_t *scratch_bytes) {
-    load l = {.blocked = gs_map_blocked_count(map, 0)};
+    load l = {.blocked = gs_map_blocked_count(map, 0) * (s->subdivide ? 3 : 1),
+              .subdivide = s->subdivide};
     counting_allocator_init(&l.scratch);
     if (s->export_as) {
         export_options options = {s->export_as, {0, 0, g->def.width, g->def.height}, 0};
@@ -105,6 +118,11 @@ static double seconds_to_load(const struct sample *s, const grid *g, const gs_ma
         }
         append_cells(&l.file, s, g);
         buffer_append_text(&l.file, s->end);
+    }
+    if (s->is_zipped) {
+        buffer zip = zip_of((zipped_file[]){{.name = "a.tmx", .text = buffer_text(&l.file)}, {0}});
+        buffer_free(&l.file);
+        l.file = zip;
     }
     buffer_text(&l.file);
     double seconds = bench_best_seconds(run_load, &l, ROUNDS);

@@ -13,9 +13,11 @@
     "</tileset>"
 
 START_TEST(the_reply_tells_how_the_file_was_read) {
-    EXPECT_CALL(&http, "PUT", "/v1/maps/m", TMX("", "Walls"), 201,
-                "{'format':'tiled','rule':'layers \\'Walls\\' block','warnings':[],"
-                "'tile_size':[8,4],'blocked':{'ground':2}}");
+    EXPECT_CALL(
+        &http, "PUT", "/v1/maps/m", TMX("", "Walls"), 201,
+        "{'format':'tiled','rule':'layers \\'Walls\\' block','warnings':['the tile ids 1, 2 of "
+        "\\'Walls\\' all became walls; choose among them with solid_layers and solid_values'],"
+        "'tile_size':[8,4],'blocked':{'ground':2}}");
     EXPECT_CALL(&http, "PUT", "/v1/maps/m", "Level one\n0;1\n", 200,
                 "{'format':'numbers','warnings':['line 1 cannot be a row and was skipped: Level "
                 "one']}");
@@ -96,6 +98,69 @@ START_TEST(only_the_maps_folder_reads_external_files) {
 }
 END_TEST
 
+START_TEST(finer_tiles_costs_and_cliffs_come_from_the_query_string) {
+    EXPECT_CALL(&http, "PUT", "/v1/maps/m?subdivide=2&flip_y=true&cost_values=3:4&tile_size=8,4",
+                "1,3\n0,0\n", 201, "{'width':4,'tile_size':[4,2],'costly_layers':['ground']}");
+    EXPECT_GET(&http, "/v1/maps/m/export", 200, "{'rows':['....','....','##..','##..']}");
+    EXPECT_CALL(&http, "PUT", "/v1/maps/m?max_step=0", "{'rows':['...'],'heights':[[0,1,1]]}", 200,
+                "{'blocked':{'ground':1,'sight':0}}");
+    EXPECT_CALL(&http, "PUT", "/v1/maps/m?subdivide=17", "..\n", 400, "{'field':'subdivide'}");
+    EXPECT_CALL(&http, "PUT", "/v1/maps/m?max_step=-1", "..\n", 400, "{'field':'max_step'}");
+}
+END_TEST
+
+START_TEST(a_refusal_offers_choices_that_work) {
+    size_t length;
+    char *zip = file_contents("tests/fuzz/corpus/zip/two-levels", &length);
+    client_send(&http, "PUT", "/v1/maps/m", NULL, zip, length);
+    EXPECT(&http, 422, "{'field':'level','choices':['A','B']}");
+    client_send(&http, "PUT", "/v1/maps/m?level=B&solid_values=wall", NULL, zip, length);
+    EXPECT(&http, 422, "{'field':'solid_values','choices':['walls','ladder']}");
+    client_send(&http, "PUT", "/v1/maps/m?level=B&solid_values=walls", NULL, zip, length);
+    EXPECT(&http, 201, "{'format':'ldtk','blocked':{'ground':1},'warnings':[]}");
+    free(zip);
+}
+END_TEST
+
+START_TEST(the_maps_folder_loads_each_level_and_each_template) {
+    process daemon = daemon_start(
+        ARGUMENTS("--maps", _i ? "tests/format/files/template" : "tests/format/files/ldtk"));
+    client c = client_to(daemon.address);
+    EXPECT_GET(&c, "/v1/maps", 200,
+               _i ? "{'maps':[{'name':'template','blocked':{'ground':1}}]}"
+                  : "{'maps':[{'name':'world.A'},{'name':'world.B'}]}");
+    ck_assert_ptr_null(strstr(process_log(&daemon), "not loaded"));
+    client_close(&c);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_file_beside_a_map_holds_its_options) {
+    scratch_write("maps/a.tmx", TMX("", "Tile Layer 1"));
+    scratch_write("maps/a.options",
+                  "\xef\xbb\xbf# Saved on Windows\r\n\r\nsolid_layers = Tile Layer 1\r\n"
+                  "solid_values=\"2\"\r\n tile_size = 6,2\r\nsubdivide = 2");
+    scratch_write("maps/b.csv", "0,1\n");
+    scratch_write("maps/b.csv.options", "origin = 5,6\n");
+    scratch_write("maps/c.csv", "0,1\n");
+    scratch_write("maps/c.options", "flip_y = true\nsubdivid = 2\n");
+    scratch_write("maps/d.tmx", TMX("", "Ground"));
+    scratch_write("maps/e.options", "flip_y = true\n");
+    process daemon = daemon_start(ARGUMENTS("--maps", text_of("%s/maps", scratch_folder())));
+    client c = client_to(daemon.address);
+    EXPECT_GET(&c, "/v1/maps", 200,
+               "{'maps':[{'name':'a','tile_size':[3,1],'blocked':{'ground':4}},"
+               "{'name':'b','origin':[5,6]}]}");
+    const char *log = process_log(&daemon);
+    ck_assert_ptr_nonnull(strstr(log, "c.options: line 2: "));
+    ck_assert_ptr_nonnull(strstr(log, "Options go in d.options"));
+    ck_assert_ptr_nonnull(strstr(log, "e.options is passed over"));
+    ck_assert_ptr_null(strstr(log, "b.csv.options"));
+    client_close(&c);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     use_daemon(tests);
     tcase_add_test(tests, the_reply_tells_how_the_file_was_read);
@@ -103,5 +168,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, only_a_form_is_suspected_of_lost_newlines);
     tcase_add_test(tests, a_body_may_be_gzipped);
     tcase_add_loop_test(tests, every_export_reads_back, 0, 4);
+    tcase_add_test(tests, finer_tiles_costs_and_cliffs_come_from_the_query_string);
+    tcase_add_test(tests, a_refusal_offers_choices_that_work);
+    tcase_add_loop_test(tests, the_maps_folder_loads_each_level_and_each_template, 0, 2);
+    tcase_add_test(tests, a_file_beside_a_map_holds_its_options);
     tcase_add_test(tests, only_the_maps_folder_reads_external_files);
 }

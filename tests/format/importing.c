@@ -1,8 +1,12 @@
 #include "format/importing.h"
 
+#include <gridsweep/costs.h>
+
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/counting_allocator.h"
+#include "support/scratch.h"
 #include "support/whole_file.h"
 
 imported import_bytes(const void *bytes, size_t length, import_options options) {
@@ -40,13 +44,62 @@ const char *drawing_of(const gs_map *map) {
     return drawing;
 }
 
+const char *all_that_was_said(const imported *got) {
+    static char said[sizeof got->report.warnings + 16];
+    size_t used = (size_t)snprintf(said, sizeof said, "%s", got->problem.detail);
+    for (size_t i = 0; got->map && i < got->report.warning_count; i++)
+        used += (size_t)snprintf(said + used, sizeof said - used, "%s\n", got->report.warnings[i]);
+    return said;
+}
+
+/* With '|' between them. */
+static const char *choices_of(const problem *p) {
+    const char *text = text_of("%s:", p->field);
+    for (size_t i = 0; p->choices && p->choices[i]; i++)
+        text = text_of("%s%s%s", text, i ? "|" : " ", p->choices[i]);
+    return text;
+}
+
+static const char *costs_of(const gs_map *map, int layer) {
+    const gs_map_def *def = gs_map_describe(map);
+    static char drawing[256];
+    ck_assert_int_lt((def->width + 1) * def->height, sizeof drawing);
+    char *at = drawing;
+    for (int32_t y = 0; y < def->height; y++) {
+        for (int32_t x = 0; x < def->width; x++) {
+            uint8_t cost;
+            gs_map_read_costs(map, layer, (gs_rect){x, y, 1, 1}, &cost);
+            *at++ = "0123456789+"[cost < 10 ? cost : 10];
+        }
+        *at++ = y + 1 < def->height ? '/' : '\0';
+    }
+    return drawing;
+}
+
+static bool says_as_expected(const imported *got, const char *expected) {
+    const char *said = all_that_was_said(got);
+    if (expected && *expected)
+        return strstr(said, expected) != NULL;
+    return !*said ||
+           (!expected && got->report.warning_count == 1 && strstr(said, "all became walls"));
+}
+
 void check_import_bytes(const import_case *c, const void *bytes, size_t length) {
-    imported got = import_bytes(bytes, length, c->options);
-    const char *said = got.map ? got.report.warnings[0] : got.problem.detail;
+    arena choices = {0};
+    import_options options = c->options;
+    options.choices_memory = &choices;
+    imported got = import_bytes(bytes, length, options);
+    const char *said = all_that_was_said(&got);
     const char *drawing = got.map ? drawing_of(got.map) : "a refusal";
     ck_assert_msg(strcmp(drawing, c->drawing ? c->drawing : "a refusal") == 0, "got %s (%s)",
                   drawing, said);
-    ck_assert_msg(c->says ? strstr(said, c->says) != NULL : !*said, "it said: %s", said);
+    if (c->choices)
+        ck_assert_str_eq(choices_of(&got.problem), c->choices);
+    arena_free(&choices);
+    for (int layer = 0; got.map && layer < 2; layer++)
+        if (c->costs[layer])
+            ck_assert_str_eq(costs_of(got.map, layer), c->costs[layer]);
+    ck_assert_msg(says_as_expected(&got, c->says), "it said: %s", said);
     if (!got.map)
         ck_assert_int_eq(got.problem.code, c->code ? c->code : PROBLEM_UNREADABLE_MAP);
     if (c->format)

@@ -19,14 +19,21 @@ imported import_text(const char *text, import_options options);
  * only the second. Valid until the next call. */
 const char *drawing_of(const gs_map *map);
 
+/* The problem's detail, or the warnings on a line each. Valid until the next call. */
+const char *all_that_was_said(const imported *got);
+
 /* One file, and either its map or how it is refused. */
 typedef struct import_case {
     const char *text;
     const char *drawing; /* NULL if it must be refused */
-    const char *says;    /* part of the problem's detail, or of the first warning; NULL for none */
+    /* Part of the problem's detail, or of a warning. "" allows no warning, and NULL only the list
+     * of values that became walls. */
+    const char *says;
     import_options options;
     problem_code code; /* of a refusal; PROBLEM_UNREADABLE_MAP if not given */
     const char *format;
+    const char *choices;  /* of a refusal, as in "level: A|B"; NULL for any */
+    const char *costs[2]; /* of the first two layers, as digits or '+'; NULL for any */
 } import_case;
 
 void check_import(const import_case *c);

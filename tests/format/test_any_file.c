@@ -13,8 +13,8 @@
 #include "support/counting_allocator.h"
 #include "support/limits.h"
 
-static const char *const FORMATS[] = {"json",  "text", "movingai", "numbers",
-                                      "tiled", "ldtk", "pgm",      "png"};
+static const char *const FORMATS[] = {"json", "text", "movingai", "numbers", "tiled",
+                                      "ldtk", "pgm",  "png",      "zip"};
 
 static void for_each_file(const char *format, const char *pattern,
                           void (*check)(const char *format, const buffer *file)) {
@@ -52,7 +52,8 @@ END_TEST
 static uint64_t checksum_as(const char *format, const buffer *file) {
     imported got = import_bytes(file->data, file->length, (import_options){0});
     REQUIRE(got.map, "%s", got.problem.detail);
-    ck_assert_str_eq(got.report.format, format);
+    if (strcmp(format, "zip") != 0)
+        ck_assert_str_eq(got.report.format, format);
     uint64_t checksum = gs_map_checksum(got.map);
     gs_map_release(got.map);
     return checksum;

@@ -1,14 +1,9 @@
 /* Tiled maps, as TMX and as JSON. */
 #include "format/importing.h"
+#include "format/tiled_text.h"
 #include "support/limits.h"
 
-#define MAP_WITH(attributes, content) "<map width='3' height='2' " attributes ">\n" content "</map>"
-#define MAP(content) MAP_WITH("tilewidth='8' tileheight='4'", content)
-#define LAYER(attributes, data) "<layer " attributes ">" data "</layer>"
-#define CSV(cells) "<data encoding='csv'>" cells "</data>"
 #define PACKED(method, text) "<data encoding='base64' compression='" method "'>\n " text "\n</data>"
-#define PROPERTY(name, value)                                                                      \
-    "<properties><property name='" name "' value='" value "'/></properties>"
 #define WALLS(data) MAP(LAYER("name='Walls'", data))
 #define CELLS CSV("\n0,2,0,\n1,0,2147483651\n")
 #define TILES                                                                                      \
@@ -24,10 +19,6 @@
     "<tileset firstgid='1' tilewidth='10' tileheight='10'/>"                                       \
     "<tileset firstgid='9' objectalignment='center'/>"                                             \
     "<objectgroup name='collision'>" objects "</objectgroup></map>"
-#define ISOMETRIC(content)                                                                         \
-    MAP_WITH("orientation='isometric' tilewidth='64' tileheight='32'", content)
-#define JSON_MAP(members)                                                                          \
-    "{\"width\": 3, \"height\": 2, \"tilewidth\": 8, \"tileheight\": 4,\n" members "}"
 #define JSON_WALLS(members) JSON_MAP("\"layers\": [{\"name\": \"walls\", " members "}]")
 
 static const import_case ENCODINGS[] = {
@@ -75,10 +66,11 @@ static const import_case ENCODINGS[] = {
 
 static const import_case RULES[] = {
     {MAP(SHAPED_TILE LAYER("name='Walls'", CELLS)), ".#./#.#", "collision editor"},
-    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), NULL, "collision editor"},
-    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), ".../#..", .options.solid_values = "1"},
+    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), ".../#.."},
+    {MAP(SHAPED_TILE LAYER("name='Ground'", CELLS)), ".../#..", "tile_shapes=true",
+     .options.solid_values = "1"},
     {JSON_MAP("\"tilesets\": [{\"tiles\": [{\"id\": 0, \"objectgroup\": {}}]}]"), NULL,
-     "collision editor"},
+     "nothing in the map"},
     {MAP(LAYER("name='art'", CSV("1,1,1,1,1,1")) LAYER("name='OBSTACLES'", CSV("1,0,0,0,0,0"))
              LAYER("name='x' visible='0'", PROPERTY("solid", "true") CSV("0,0,0,0,0,1"))),
      "#../..#"},
@@ -136,11 +128,11 @@ static const import_case SHAPES[] = {
     {OBJECTS("<object x='5' y='5' width='40' height='40'><ellipse/></object>"),
      ".###./#####/#####/#####/.###."},
     {OBJECTS("<object x='5' y='5' width='60' height='40'><capsule/></object>"),
-     ".####/#####/#####/#####/.####"},
+     ".####/#####/#####/#####/.####", "92% of the tiles block"},
     {OBJECTS("<object x='10' y='10'><polygon points='0,0 30,0  0,30'/></object>"),
      "...../.###./.##../.#.../....."},
     {OBJECTS("<object x='10' y='10'><polyline points='0,0 30,0 30,25'/></object>"),
-     "...../.####/....#/....#/....."},
+     "...../.####/....#/....#/.....", "subdivide"},
     {OBJECTS("<object gid='2147483649' x='10' y='20'/><object gid='9' x='40' y='40' width='20' "
              "height='20'/>"),
      "...../.#.../...../...##/...##"},
@@ -226,7 +218,9 @@ START_TEST(nesting_and_work_are_bounded) {
     check_repeated("<map width='1' height='16384' tilewidth='1' tileheight='1'>"
                    "<objectgroup name='walls'><object><polygon points='",
                    "0,0 1,0 ", 10000, "1,16384'/></object></objectgroup></map>",
-                   (import_case){.says = "too many tiles", .code = PROBLEM_MAP_TOO_LARGE});
+                   (import_case){.says = "--max-work",
+                                 .options.meter = &(gs_meter){.ask_at = 10000000},
+                                 .code = PROBLEM_TOO_MUCH_WORK});
 }
 END_TEST
 

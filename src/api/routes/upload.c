@@ -2,25 +2,18 @@
 #include "api/encodings.h"
 #include "api/pace.h"
 #include "api/parts/description.h"
+#include "api/parts/upload_options.h"
 #include "api/route.h"
-#include "format/format.h"
 #include "support/limits.h"
 
 typedef struct upload_input {
+    upload_options options;
     const char *clone_of;
     bool durable, has_durable;
     double ttl;
-
-    import_options options;
-    gs_vec2 tile_size, origin;
-    int outside;
-    double threshold;
-    bool has_tile_size, has_origin, has_outside, has_threshold;
 } upload_input;
 
 #define AT(member) offsetof(upload_input, member)
-
-static const char *const outside_names[] = {"blocked", "open", NULL};
 
 static const field fields[] = {
     {"clone_of", FIELD_NAME, AT(clone_of), .help = "Copy this map instead of reading a body."},
@@ -29,27 +22,7 @@ static const field fields[] = {
      .given = GIVEN(upload_input, has_durable)},
     {"ttl", FIELD_NUMBER, AT(ttl), "Delete a map that is not durable after this many idle seconds.",
      .max = 1e9, .above_min = true},
-    {"format", FIELD_TEXT, AT(options.format),
-     .help = "json, text, movingai, numbers, tiled, ldtk, png or pgm; detected by default."},
-    {"tile_size", FIELD_NUMBER, AT(tile_size), "A tile's width and height in world units.",
-     .count = 2, .min = GS_MIN_TILE_SIZE, .max = GS_MAX_TILE_SIZE,
-     .given = GIVEN(upload_input, has_tile_size)},
-    {"origin", FIELD_NUMBER, AT(origin), "Where tile 0,0 starts, in world units.", .count = 2,
-     .given = GIVEN(upload_input, has_origin)},
-    {"outside", FIELD_CHOICE, AT(outside), "What lies beyond the map.", .choices = outside_names,
-     .given = GIVEN(upload_input, has_outside)},
-    {"layers", FIELD_TEXT, AT(options.layers),
-     .help = "Names for the map's layers, with commas; ground,sight by default."},
-    {"solid_layers", FIELD_TEXT, AT(options.solid_layers),
-     .help = "The Tiled or LDtk layers that block, as in Walls,Water:ground."},
-    {"solid_property", FIELD_TEXT, AT(options.solid_property),
-     .help = "The Tiled properties that block where true, as in collides,wet:ground."},
-    {"solid_values", FIELD_TEXT, AT(options.solid_values),
-     .help = "The numbers, tile ids or IntGrid values that block, as in 1,5-9:ground."},
-    {"level", FIELD_TEXT, AT(options.level), .help = "The LDtk level, by name or iid."},
-    {"threshold", FIELD_NUMBER, AT(threshold), "Pixels darker than this block; 128 by default.",
-     .max = 256, .given = GIVEN(upload_input, has_threshold)},
-    {"invert", FIELD_FLAG, AT(options.invert), .help = "Light pixels block instead."},
+    UPLOAD_OPTION_FIELDS,
     {0},
 };
 
@@ -103,18 +76,14 @@ static bool put_clone(exchange *x, const upload_input *in, map_write *write) {
     return done;
 }
 
-static bool put_upload(exchange *x, const upload_input *in, map_write *write) {
+static bool put_upload(exchange *x, upload_input *in, map_write *write) {
     if (media_type_is(x->request.content_type, "multipart/form-data"))
         return problem_set(&x->problem, PROBLEM_UNREADABLE_MAP,
                            "the body is a multipart form; send the file itself, as curl -T does");
     if (encodings_unpack_body(x) != OUTCOME_DONE)
         return false;
-    bool outside_open = in->outside;
-    import_options options = in->options;
-    options.tile_size = in->has_tile_size ? &in->tile_size : NULL;
-    options.origin = in->has_origin ? &in->origin : NULL;
-    options.outside_open = in->has_outside ? &outside_open : NULL;
-    options.threshold = in->has_threshold ? &in->threshold : NULL;
+    import_options options = upload_options_for_import(&in->options);
+    options.choices_memory = &x->call.memory;
     options.meter = &x->call.meter;
     /* curl -d drops newlines, and labels what it sends as a form. */
     options.newlines_intact =

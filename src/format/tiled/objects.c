@@ -1,31 +1,17 @@
 /* Object layers: shapes, tile objects, and the templates that they may be instances of. */
-#include <math.h>
-
 #include "format/tiled/tiled.h"
-#include "support/limits.h"
 
 enum {
     MAX_TEMPLATES = 1024,
-    WORK_OF_POINT = 16
+    WORK_OF_AN_OBJECT = 300
 };
 
-typedef enum shape {
-    SHAPE_RECTANGLE,
-    SHAPE_ELLIPSE,
-    SHAPE_CAPSULE,
-    SHAPE_POLYGON,
-    SHAPE_POLYLINE,
-    SHAPE_TILE,
-    SHAPE_NONE
-} shape;
-
 typedef struct object {
-    shape shape;
-    gs_vec2 at, size;
-    double rotation;                 /* in degrees, clockwise round `at` */
-    size_t first_point, point_count; /* in the reader's `points` */
-    tileset tileset;
-    gs_layers by_property, by_value;
+    figure figure;
+    marks marks; /* its own over its template's, without those of its tile */
+    bool is_tile;
+    tile_ref tile;
+    uint32_t gid; /* as the map numbers the tile, without flips; 0 if it does not */
 } object;
 
 typedef struct object_template {
@@ -34,98 +20,48 @@ typedef struct object_template {
     object object;
 } object_template;
 
-static bool read_points(tiled *t, importer *in, const cJSON *list, object *o) {
-    o->first_point = t->points.length / sizeof(gs_vec2);
-    number_cursor cursor =
-        json_is(list, cJSON_Raw) ? number_cursor_start(list) : (number_cursor){0};
-    for (gs_vec2 p; number_cursor_next(&cursor, &p.x);) {
-        if (!number_cursor_next(&cursor, &p.y) || fabs(p.x) + fabs(p.y) > TILED_LARGEST_NUMBER) {
-            cursor.failed = true;
-            break;
-        }
-        buffer_append(&t->points, &p, sizeof p);
-    }
-    for (const cJSON *item = list->child; item && !cursor.failed; item = item->next) {
-        gs_vec2 p = {NAN, NAN};
-        if (!tiled_number(in, item, "x", &p.x) || !tiled_number(in, item, "y", &p.y))
-            return false;
-        cursor.failed = isnan(p.x + p.y);
-        buffer_append(&t->points, &p, sizeof p);
-    }
-    if (cursor.failed)
-        return json_source_fail(in, list, "each point of a %s needs an x and a y", list->string);
-    o->point_count = t->points.length / sizeof(gs_vec2) - o->first_point;
-    return t->points.failure == BUFFER_OK || problem_out_of_memory(in->p);
-}
-
-static bool read_shape(tiled *t, importer *in, const cJSON *node, object *o) {
-    static const struct {
-        const char *member;
-        int types;
-        shape shape;
-    } marks[] = {{"ellipse", cJSON_True, SHAPE_ELLIPSE},
-                 {"capsule", cJSON_True, SHAPE_CAPSULE},
-                 {"polygon", JSON_NUMBER_ARRAY, SHAPE_POLYGON},
-                 {"polyline", JSON_NUMBER_ARRAY, SHAPE_POLYLINE},
-                 {"point", cJSON_True, SHAPE_NONE},
-                 {"text", cJSON_True | cJSON_Object, SHAPE_NONE}};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        const cJSON *mark = json_member(node, marks[i].member, marks[i].types);
-        if (mark) {
-            o->shape = marks[i].shape;
-            return !json_is(mark, JSON_NUMBER_ARRAY) || read_points(t, in, mark, o);
-        }
-    }
-    return true;
-}
-
 /* Changes in `o` whatever `node` gives. */
-static bool read_object(tiled *t, importer *in, const cJSON *node, const tileset_list *tilesets,
-                        object *o) {
+static bool read_object(tiled *t, importer *in, const cJSON *node, object *o) {
     double number = 0;
-    if (!tiled_number(in, node, "x", &o->at.x) || !tiled_number(in, node, "y", &o->at.y) ||
-        !tiled_number(in, node, "width", &o->size.x) ||
-        !tiled_number(in, node, "height", &o->size.y) ||
-        !tiled_number(in, node, "rotation", &o->rotation) ||
-        !tiled_number(in, node, "gid", &number) || !read_shape(t, in, node, o))
+    if (!figure_read(t, in, node, &o->figure) || !tiled_number(in, node, "gid", &number))
         return false;
-    uint32_t gid = (uint32_t)(int64_t)number & GID_MASK;
-    if (gid) {
-        const tileset *set = tilesets_find(tilesets, gid);
-        o->shape = SHAPE_TILE;
-        o->tileset = set ? *set : tileset_default(t);
-        o->by_property |= tilesets_blocks(tilesets, gid);
-        /* A template numbers its tiles in its own way. */
-        if (tilesets == &t->tilesets && !t->names.count)
-            o->by_value = selection_match_value(&t->values, gid);
+    marks own = marks_read(t, json_member(node, "properties", JSON_ANY_TYPE));
+    marks_cover(&o->marks, &own);
+    uint32_t gid = (uint32_t)(int64_t)number;
+    if (!(gid & GID_MASK))
+        return true;
+    o->is_tile = true;
+    if (in == t->in) {
+        o->tile = tilesets_find(t, gid);
+        o->gid = gid & GID_MASK;
+        return true;
     }
-    o->by_property =
-        tiled_properties(t, json_member(node, "properties", JSON_ANY_TYPE), o->by_property);
+    /* A template numbers its tiles in its own way. */
+    if (!tilesets_find_in_template(t, in, gid, &o->tile))
+        return false;
+    o->gid = tilesets_gid(t, o->tile);
     return true;
 }
 
 static bool load_template(tiled *t, object_template *loaded) {
     linked_file file;
-    tileset_list tilesets = {0};
-    if (linked_file_open(&file, t->in, loaded->path)) {
-        const cJSON *root = file.in.json, *node = json_member(root, "object", cJSON_Object);
-        loaded->is_read =
-            (node || import_fail(&file.in, "it is not a template")) &&
-            tilesets_read(t, &file.in, json_member(root, "tileset", cJSON_Object), &tilesets) &&
-            read_object(t, &file.in, node, &tilesets, &loaded->object);
+    if (linked_file_find(&file, t->in, loaded->path) && linked_file_read(&file)) {
+        const cJSON *node = json_member(file.in.json, "object", cJSON_Object);
+        loaded->is_read = node ? read_object(t, &file.in, node, &loaded->object)
+                               : import_fail(&file.in, "it is not a template");
     }
-    bool ok = t->in->p->code == PROBLEM_NONE &&
-              (loaded->is_read || tiled_note_unread(t, loaded->path, &file));
-    tilesets_free(&tilesets);
+    bool goes_on = !linked_file_ends_import(&file, t->in);
+    if (!loaded->is_read)
+        tiled_note_unread(t, loaded->path, &file);
     linked_file_close(&file);
-    return ok;
+    return goes_on;
 }
 
 /* Reads each template once. */
 static bool find_template(tiled *t, const char *path, object_template *found) {
     const object_template *known = (const object_template *)t->templates.data;
     size_t count = t->templates.length / sizeof *known;
-    if (!tiled_afford(t, count * strlen(path)))
+    if (!import_count(t->in, count * (4 + strlen(path) / 16)))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (strcmp(known[i].path, path) == 0) {
@@ -143,138 +79,89 @@ static bool find_template(tiled *t, const char *path, object_template *found) {
     return t->templates.failure == BUFFER_OK || problem_out_of_memory(t->in->p);
 }
 
-/* Takes an object's own pixels to the canvas. */
-typedef struct placement {
-    gs_vec2 origin, x_axis, y_axis;
-} placement;
-
-static gs_vec2 along(const placement *p, double x, double y) {
-    return (gs_vec2){x * p->x_axis.x + y * p->y_axis.x, x * p->x_axis.y + y * p->y_axis.y};
-}
-
-static gs_vec2 placed(const placement *p, double x, double y) {
-    gs_vec2 step = along(p, x, y);
-    return (gs_vec2){p->origin.x + step.x, p->origin.y + step.y};
-}
-
 /* Objects turn as they are drawn. On an isometric map, shapes lie in the ground plane, while the
  * image of a tile object stands upright. */
 static placement place(const tiled *t, const tiled_layer *layer, const object *o) {
-    double angle = fmod(o->rotation, 360) * M_PI / 180, c = cos(angle), s = sin(angle);
-    gs_vec2 axes[2] = {{1, 0}, {0, 1}}, unit = t->in->def.tile_size;
-    if (t->isometric && o->shape != SHAPE_TILE) {
-        axes[0] = (gs_vec2){t->pixels.x / t->pixels.y / 2, 0.5};
-        axes[1] = (gs_vec2){-axes[0].x, 0.5};
-    }
-    for (int i = 0; i < 2; i++)
-        axes[i] = tiled_from_screen(
-            t, (gs_vec2){axes[i].x * c - axes[i].y * s, axes[i].x * s + axes[i].y * c});
-    return (placement){{o->at.x / unit.x + layer->offset.x - t->corner.x,
-                        o->at.y / unit.y + layer->offset.y - t->corner.y},
-                       axes[0],
-                       axes[1]};
+    gs_vec2 unit = t->in->def.tile_size, at = o->figure.at;
+    placement screen = tiled_screen_at(
+        t, (gs_vec2){at.x / unit.x + layer->offset.x, at.y / unit.y + layer->offset.y});
+    placement p = placement_within(&screen, placement_turned((gs_vec2){0, 0}, o->figure.rotation));
+    return t->isometric && !o->is_tile ? placement_within(&p, placement_of_ground(t->pixels)) : p;
 }
 
-/* One with no thickness is a line, so that it does not vanish on a grid line. */
-static void paint_box(canvas *c, const placement *p, gs_vec2 at, gs_vec2 size) {
-    gs_vec2 corners[] = {placed(p, at.x, at.y), placed(p, at.x + size.x, at.y),
-                         placed(p, at.x + size.x, at.y + size.y), placed(p, at.x, at.y + size.y)};
-    if (size.x == 0 || size.y == 0)
-        paint_polyline(c, (gs_vec2[]){corners[0], corners[2]}, 2);
-    else
-        paint_polygon(c, corners, COUNT_OF(corners));
+/* An object's properties count first, then its template's, then those of the tile it now has. */
+static tile_look look_of(tiled *t, const tiled_layer *layer, const object *o) {
+    tile_kind kind = o->is_tile ? tilesets_kind(t, o->tile) : (tile_kind){0};
+    marks all = kind.marks;
+    marks_cover(&all, &o->marks);
+    t->notes.has_solid_objects |= (all.blocks & layer->scope) != 0;
+    bool has_id = o->gid && layer->scope;
+    tile_costs listed = has_id ? selection_costs(&t->cost_values, o->gid) : (tile_costs){0};
+    gs_layers blocks = listed.layers ? 0 : layer->blocks;
+    if (has_id && !t->names.count)
+        blocks |= selection_match_value(&t->values, o->gid) & layer->scope;
+    return tiled_look(t, layer, &kind, &all, &listed, blocks);
 }
 
-static void paint_oval(canvas *c, const placement *p, gs_vec2 centre, gs_vec2 radii) {
-    paint_ellipse(c, placed(p, centre.x, centre.y), along(p, radii.x, 0), along(p, 0, radii.y));
-}
-
-static void paint_capsule(canvas *c, const placement *p, gs_vec2 size) {
-    double r = fmin(size.x, size.y) / 2;
-    paint_oval(c, p, (gs_vec2){r, r}, (gs_vec2){r, r});
-    paint_oval(c, p, (gs_vec2){size.x - r, size.y - r}, (gs_vec2){r, r});
-    if (size.x > size.y)
-        paint_box(c, p, (gs_vec2){r, 0}, (gs_vec2){size.x - 2 * r, size.y});
-    else if (size.y > size.x)
-        paint_box(c, p, (gs_vec2){0, r}, (gs_vec2){size.x, size.y - 2 * r});
-}
-
-/* An upright image is taken to stand on a square as wide as it is, with a corner at its foot. */
-static void paint_tile_object(tiled *t, const placement *p, const object *o) {
-    const tileset *set = &o->tileset;
-    gs_vec2 size = o->size.x != 0 && o->size.y != 0 ? o->size : set->tile_size;
-    gs_vec2 scale = {size.x / fmax(set->tile_size.x, 1), size.y / fmax(set->tile_size.y, 1)};
-    gs_vec2 at = {set->offset.x * scale.x - set->anchor.x * size.x,
-                  set->offset.y * scale.y - set->anchor.y * size.y};
-    if (!t->isometric) {
-        paint_box(&t->canvas, p, at, size);
+static void paint_tile_object(tiled *t, const placement *p, const object *o,
+                              const tile_look *look) {
+    canvas *c = &t->canvas;
+    if (look->by_shapes)
+        c->layers = 0;
+    if (c->layers || c->costs.layers)
+        tile_paint_as_object(t, o->tile, p, o->figure.size, false);
+    if (!look->by_shapes)
         return;
-    }
-    placement ground = {placed(p, at.x + size.x / 2, at.y + size.y), {-1, 0}, {0, -1}};
-    double side = size.x / t->pixels.x;
-    paint_box(&t->canvas, &ground, (gs_vec2){0, 0}, (gs_vec2){side, side});
+    c->layers = look->blocks;
+    c->costs.layers = 0;
+    tile_paint_as_object(t, o->tile, p, o->figure.size, true);
 }
 
-static bool paint_points(tiled *t, const placement *p, const object *o) {
-    buffer_rewind(&t->outline, 0);
-    gs_vec2 *outline = buffer_extend(&t->outline, o->point_count * sizeof *outline);
-    if (!outline)
-        return problem_out_of_memory(t->in->p);
-    const gs_vec2 *points = (const gs_vec2 *)t->points.data + o->first_point;
-    for (size_t i = 0; i < o->point_count; i++)
-        outline[i] = placed(p, points[i].x, points[i].y);
-    bool is_closed = o->shape == SHAPE_POLYGON && o->point_count > 2;
-    (is_closed ? paint_polygon : paint_polyline)(&t->canvas, outline, o->point_count);
-    return true;
-}
-
-static bool paint_object(tiled *t, const tiled_layer *layer, const object *o) {
-    bool has_points = o->shape == SHAPE_POLYGON || o->shape == SHAPE_POLYLINE;
-    bool is_empty = has_points ? o->point_count < 2 : o->size.x == 0 && o->size.y == 0;
-    if (o->shape == SHAPE_NONE || (is_empty && o->shape != SHAPE_TILE)) {
-        t->shapeless_objects++;
-        return true;
-    }
+static void paint_object(tiled *t, const tiled_layer *layer, const object *o) {
+    tile_look look = look_of(t, layer, o);
+    if (!look.blocks && !look.costs.layers)
+        return;
+    canvas *c = &t->canvas;
+    c->layers = look.blocks;
+    c->costs = look.costs;
+    c->painted = c->met_rim = false;
     placement p = place(t, layer, o);
-    gs_vec2 half = {o->size.x / 2, o->size.y / 2};
-    t->canvas.painted = false;
-    if (has_points) {
-        if (!paint_points(t, &p, o))
-            return false;
-    } else if (o->shape == SHAPE_TILE) {
-        t->guessed_anchors += !o->tileset.is_read;
-        paint_tile_object(t, &p, o);
-    } else if (o->shape == SHAPE_RECTANGLE || half.x <= 0 || half.y <= 0) {
-        paint_box(&t->canvas, &p, (gs_vec2){0, 0}, o->size);
-    } else if (o->shape == SHAPE_ELLIPSE) {
-        paint_oval(&t->canvas, &p, half, half);
-    } else {
-        paint_capsule(&t->canvas, &p, o->size);
-    }
-    t->stray_objects += !t->canvas.painted;
-    return tiled_afford(t, o->point_count * WORK_OF_POINT);
+    bool is_empty = !o->is_tile && figure_is_empty(&o->figure);
+    if (o->is_tile)
+        paint_tile_object(t, &p, o, &look);
+    else if (!is_empty)
+        figure_paint(t, &p, &o->figure);
+    if (t->only_measures || !look.blocks)
+        return;
+    t->notes.shapeless_objects += is_empty;
+    t->notes.rim_lines += c->met_rim;
+    t->notes.stray_objects += !is_empty && !c->painted && !c->met_rim;
+    t->notes.guessed_anchors += o->is_tile && !tilesets_at(t, o->tile)->is_read;
+}
+
+static bool matters(const tiled *t, const tiled_layer *layer) {
+    bool objects_matter =
+        t->properties.count || !t->names.count || t->uses_shapes || t->cost_layers;
+    return layer->blocks || (layer->scope && objects_matter);
 }
 
 bool object_layer_paint(tiled *t, const tiled_layer *layer) {
-    if (!layer->blocks && !t->properties.count && t->names.count)
+    if (!matters(t, layer))
         return true;
     for (const cJSON *node = json_first_of(layer->node, "objects"); node; node = node->next) {
         const char *path = json_member_text(node, "template", NULL);
         object_template base = {.is_read = true};
-        if (path && !find_template(t, path, &base))
+        if (!import_count(t->in, WORK_OF_AN_OBJECT + t->values.count + t->cost_values.count) ||
+            (path && !find_template(t, path, &base)))
             return false;
         /* Without its template, an object's shape is unknown. */
         if (!base.is_read)
             continue;
-        size_t points_of_templates = t->points.length;
-        object *o = &base.object;
-        if (!read_object(t, t->in, node, &t->tilesets, o))
+        size_t points_to_keep = t->points.length;
+        if (!read_object(t, t->in, node, &base.object))
             return false;
-        t->has_solid_objects |= o->by_property != 0;
-        t->canvas.layers = layer->blocks | o->by_property | o->by_value;
-        if (t->canvas.layers && !paint_object(t, layer, o))
-            return false;
-        t->points.length = points_of_templates;
+        paint_object(t, layer, &base.object);
+        t->points.length = points_to_keep;
     }
     return true;
 }

@@ -7,21 +7,25 @@
 #include "support/limits.h"
 
 enum {
-    WORK_OF_TILE = 8
+    WORK_OF_A_TILE = 3,
+    WORK_OF_A_VERDICT = 60,
+    MOST_MIXED_LAYERS = 3 /* to warn of, so that there is room for other warnings */
 };
 
-/* A layer or a chunk, in the file's tiles, with the layer's offset applied. */
+/* A layer or a chunk, in the file's tiles, without the layer's offset. */
 typedef struct patch {
     const cJSON *node;
     gs_vec2 at, size;
 } patch;
 
-static gs_vec2 whole_offset(const tiled_layer *layer) {
-    return (gs_vec2){floor(layer->offset.x + 0.5), floor(layer->offset.y + 0.5)};
+/* In the map's own tiles, which may be finer than the file's. */
+static gs_vec2 whole_offset(const tiled *t, const tiled_layer *layer) {
+    double n = t->in->subdivide;
+    return (gs_vec2){floor(layer->offset.x * n + 0.5), floor(layer->offset.y * n + 0.5)};
 }
 
 static bool read_patch(tiled *t, const tiled_layer *layer, const cJSON *node, patch *p) {
-    *p = (patch){.node = node, .size = {t->canvas.width, t->canvas.height}};
+    *p = (patch){.node = node, .size = t->size};
     if (!tiled_number(t->in, node, "x", &p->at.x) || !tiled_number(t->in, node, "y", &p->at.y) ||
         !tiled_number(t->in, node, "width", &p->size.x) ||
         !tiled_number(t->in, node, "height", &p->size.y))
@@ -31,33 +35,44 @@ static bool read_patch(tiled *t, const tiled_layer *layer, const cJSON *node, pa
         return json_source_fail(t->in, node,
                                 "layer \"%.64s\" needs a whole position and a whole size above 0",
                                 layer->name);
-    gs_vec2 offset = whole_offset(layer);
-    p->at = (gs_vec2){p->at.x + offset.x, p->at.y + offset.y};
     return true;
 }
 
-bool tile_layer_measure(tiled *t, const tiled_layer *layer, gs_vec2 *low, gs_vec2 *high) {
+bool tile_layer_measure(tiled *t, const tiled_layer *layer) {
+    gs_vec2 offset = whole_offset(t, layer);
     for (const cJSON *chunk = json_first_of(layer->node, "chunks"); chunk; chunk = chunk->next) {
         patch p;
         if (!read_patch(t, layer, chunk, &p))
             return false;
-        *low = (gs_vec2){fmin(low->x, p.at.x), fmin(low->y, p.at.y)};
-        *high = (gs_vec2){fmax(high->x, p.at.x + p.size.x), fmax(high->y, p.at.y + p.size.y)};
+        gs_vec2 at = {p.at.x + offset.x / t->in->subdivide, p.at.y + offset.y / t->in->subdivide};
+        extent_add(&t->extent, at);
+        extent_add(&t->extent, (gs_vec2){at.x + p.size.x, at.y + p.size.y});
     }
     return true;
 }
 
 /* With solid_values, solid_layers only says in which layers those values count. */
-static gs_layers tile_blocks(tiled *t, const tiled_layer *layer, uint32_t gid) {
-    tile_verdict *v = &t->verdicts[gid % COUNT_OF(t->verdicts)];
-    if (v->gid != gid) {
-        *v = (tile_verdict){gid, selection_match_value(&t->values, gid),
-                            tilesets_blocks(&t->tilesets, gid)};
-        t->canvas.work += t->values.count;
+static void judge(tiled *t, const tiled_layer *layer, uint32_t gid, tile_verdict *v) {
+    gs_meter_add(t->canvas.meter, WORK_OF_A_VERDICT + t->values.count + t->cost_values.count);
+    tile_ref ref = tilesets_find(t, gid);
+    tile_kind kind = tilesets_kind(t, ref);
+    tile_costs listed = layer->scope ? selection_costs(&t->cost_values, gid) : (tile_costs){0};
+    gs_layers by_value = selection_match_value(&t->values, gid) & layer->scope;
+    gs_layers by_layer = gid && !listed.layers ? layer->blocks : 0;
+    if (t->values.count && t->names.count) {
+        by_value &= layer->blocks;
+        by_layer = 0;
     }
-    if (t->values.count && t->names.count)
-        return (layer->blocks & v->by_value) | v->by_property;
-    return (gid ? layer->blocks : 0) | v->by_value | v->by_property;
+    tile_look look = tiled_look(t, layer, &kind, &kind.marks, &listed, by_layer | by_value);
+    if (!gid)
+        look.costs = listed;
+    *v = (tile_verdict){layer->node, gid, ref, look};
+    if (look.blocks && by_layer && !look.by_shapes)
+        distinct_values_add(&t->wall_ids, gid);
+    if (gid && look.blocks && !look.by_shapes && tile_is_large(t, ref, &kind))
+        distinct_values_add(&t->notes.large_ids, gid);
+    if (gid)
+        distinct_values_add(&t->notes.ids, gid);
 }
 
 static bool read_compression(tiled *t, const tiled_layer *layer, compression *method) {
@@ -110,21 +125,54 @@ static bool unpack(tiled *t, const tiled_layer *layer, const patch *p, compressi
     return t->unpacked.failure == BUFFER_OK || problem_out_of_memory(in->p);
 }
 
-static void paint_gids(tiled *t, const tiled_layer *layer, const patch *p) {
+/* `cell` is in the file's tiles, and `left` and `top` are the same place on the canvas. */
+static void paint_cell(tiled *t, const tiled_layer *layer, const tile_verdict *v, uint32_t flips,
+                       gs_vec2 cell, int64_t left, int64_t top) {
+    canvas *c = &t->canvas;
+    c->layers = v->look.by_shapes ? 0 : v->look.blocks;
+    c->costs = v->look.costs;
+    c->painted = false;
+    if (c->layers || c->costs.layers)
+        paint_tiles(c, left, top, left + t->in->subdivide, top + t->in->subdivide);
+    t->notes.stray_tiles += c->layers && !c->painted;
+    if (!v->look.by_shapes)
+        return;
+    c->layers = v->look.blocks;
+    c->costs.layers = 0;
+    tile_ref ref = v->ref;
+    ref.flips = flips;
+    tile_paint_in_cell(t, ref, (gs_vec2){cell.x + layer->offset.x, cell.y + layer->offset.y});
+}
+
+static int64_t on_canvas(const tiled *t, double file_tiles, double whole_offset) {
+    return (int64_t)fmin(fmax(file_tiles * t->in->subdivide + whole_offset, INT32_MIN), INT32_MAX);
+}
+
+static bool paint_gids(tiled *t, const tiled_layer *layer, const patch *p) {
     const canvas *c = &t->canvas;
-    const uint32_t *gid = (const uint32_t *)t->unpacked.data;
-    int64_t left = (int64_t)fmin(fmax(p->at.x - t->corner.x, INT32_MIN), INT32_MAX);
-    int64_t top = (int64_t)fmin(fmax(p->at.y - t->corner.y, INT32_MIN), INT32_MAX);
-    int64_t right = left + (int64_t)p->size.x, bottom = top + (int64_t)p->size.y;
-    for (int64_t y = top; y < bottom; y++) {
-        for (int64_t x = left; x < right; x++) {
-            gs_layers blocks = tile_blocks(t, layer, le32toh(*gid++) & GID_MASK);
-            if (x >= 0 && x < c->width && y >= 0 && y < c->height)
-                c->tiles[y * c->width + x] |= blocks;
-            else
-                t->stray_tiles += blocks != 0;
+    const uint32_t *next = (const uint32_t *)t->unpacked.data;
+    const gs_vec2 offset = whole_offset(t, layer);
+    const int64_t n = t->in->subdivide, columns = (int64_t)p->size.x, rows = (int64_t)p->size.y;
+    const int64_t left = on_canvas(t, p->at.x - t->corner.x, offset.x);
+    const int64_t top = on_canvas(t, p->at.y - t->corner.y, offset.y);
+    /* Most maps need nothing but a tile's layers. */
+    const bool is_plain = n == 1 && !t->uses_shapes && !t->cost_layers;
+    for (int64_t row = 0, y = top; row < rows; row++, y += n) {
+        for (int64_t column = 0, x = left; column < columns; column++, x += n) {
+            uint32_t cell = le32toh(*next++), gid = cell & GID_MASK;
+            tile_verdict *v = &t->verdicts[gid % COUNT_OF(t->verdicts)];
+            if (v->gid != gid || v->layer != layer->node)
+                judge(t, layer, gid, v);
+            if (is_plain && x >= 0 && x < c->width && y >= 0 && y < c->height)
+                c->tiles[y * c->width + x] |= v->look.blocks;
+            else if (v->look.blocks || v->look.costs.layers)
+                paint_cell(t, layer, v, cell & ~GID_MASK,
+                           (gs_vec2){p->at.x + (double)column, p->at.y + (double)row}, x, y);
         }
+        if (!import_count(t->in, (uint64_t)columns * WORK_OF_A_TILE))
+            return false;
     }
+    return true;
 }
 
 static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, compression method) {
@@ -136,28 +184,38 @@ static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, c
         return problem_set(t->in->p, PROBLEM_MAP_TOO_LARGE,
                            "layer \"%.64s\" of %.0f x %.0f tiles unpacks to more than %zu MiB",
                            layer->name, p.size.x, p.size.y, LIMIT_MAP_BYTES / MIB);
-    if (!tiled_afford(t, (uint64_t)count * WORK_OF_TILE) || !unpack(t, layer, &p, method))
-        return false;
-    paint_gids(t, layer, &p);
-    return true;
+    return unpack(t, layer, &p, method) && paint_gids(t, layer, &p);
+}
+
+static bool matters(const tiled *t, const tiled_layer *layer) {
+    bool tiles_matter = t->has_solid_tiles || t->uses_shapes || t->cost_layers ||
+                        (t->values.count && !t->names.count);
+    return layer->blocks || (layer->scope && tiles_matter);
 }
 
 bool tile_layer_paint(tiled *t, const tiled_layer *layer) {
-    if (!layer->blocks && !t->tilesets.solid_tiles.length && (!t->values.count || t->names.count))
+    if (!matters(t, layer))
         return true;
     compression method = COMPRESSION_NONE;
     if (!read_compression(t, layer, &method))
         return false;
-    gs_vec2 whole = whole_offset(layer);
-    if (whole.x != layer->offset.x || whole.y != layer->offset.y)
-        import_warn(t->in, "the offset of layer \"%.64s\" was rounded to %.0f, %.0f whole tiles",
-                    layer->name, whole.x, whole.y);
+    gs_vec2 whole = whole_offset(t, layer);
+    if (whole.x != layer->offset.x * t->in->subdivide ||
+        whole.y != layer->offset.y * t->in->subdivide)
+        mentions_add(&t->notes.rounded_layers, span_of(layer->name));
 
+    t->wall_ids.count = 0;
     const cJSON *chunk = json_first_of(layer->node, "chunks");
-    if (!chunk && (json_member(layer->node, "data", JSON_ANY_TYPE) || !t->infinite))
-        return paint_patch(t, layer, layer->node, method);
+    bool is_whole = !chunk && (json_member(layer->node, "data", JSON_ANY_TYPE) || !t->infinite);
+    if (is_whole && !paint_patch(t, layer, layer->node, method))
+        return false;
     for (; chunk; chunk = chunk->next)
         if (!paint_patch(t, layer, chunk, method))
             return false;
+    if (distinct_values_are_few(&t->wall_ids) && t->notes.mixed_layers++ < MOST_MIXED_LAYERS)
+        import_warn(t->in,
+                    "the tile ids %s of \"%.64s\" all became walls; choose among them with "
+                    "solid_layers and solid_values",
+                    distinct_values_text(&t->wall_ids).text, layer->name);
     return true;
 }

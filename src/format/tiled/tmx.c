@@ -1,7 +1,9 @@
 #include "format/tiled/tmx.h"
 
 #include <expat.h>
+#include <stdio.h>
 
+#include "format/foreign.h"
 #include "format/json_source.h"
 #include "format/sized_memory.h"
 #include "format/text.h"
@@ -54,7 +56,9 @@ static const element_rule RULES[] = {
     {"map", "group", AS_ITEM, "layers", "group"},
     {"layer", "data", AS_PARENT, NULL, NULL},
     {"tileset", "tile", AS_ITEM, "tiles", NULL},
-    {"tile", "objectgroup", AS_TRUE, "objectgroup", NULL},
+    {"tile", "objectgroup", AS_MEMBER, "objectgroup", NULL},
+    {"tile", "image", AS_MEMBER, "image", NULL},
+    {"tileset", "grid", AS_MEMBER, "grid", NULL},
     {"tileset", "tileoffset", AS_MEMBER, "tileoffset", NULL},
     {"template", "tileset", AS_MEMBER, "tileset", NULL},
     {"template", "object", AS_MEMBER, "object", NULL},
@@ -63,9 +67,9 @@ static const element_rule RULES[] = {
 static const char *const NUMBER_ATTRIBUTES[] = {
     "x",       "y",       "width",    "height",    "id",         "gid",      "rotation",
     "offsetx", "offsety", "firstgid", "tilewidth", "tileheight", "infinite", NULL};
-static const char *const TEXT_ATTRIBUTES[] = {"name",        "value",           "source",
-                                              "template",    "encoding",        "compression",
-                                              "orientation", "objectalignment", NULL};
+static const char *const TEXT_ATTRIBUTES[] = {
+    "name",        "value",           "source",         "template", "encoding", "compression",
+    "orientation", "objectalignment", "tilerendersize", "fillmode", NULL};
 
 typedef struct open_element {
     const char *role; /* its name in RULES; NULL if its content is passed over */
@@ -230,8 +234,7 @@ static cJSON *apply(parser *p, const element_rule *rule, cJSON *parent, const ch
 }
 
 static const element_rule *find_rule(const char *role, const char *name) {
-    /* The <properties> of a property are the members of a class, not properties of the owner. */
-    if (!role || strcmp(role, "property") == 0)
+    if (!role)
         return NULL;
     for (const element_rule *rule = RULES; rule < RULES + COUNT_OF(RULES); rule++)
         if (strcmp(rule->element, name) == 0 && (!rule->parent || strcmp(rule->parent, role) == 0))
@@ -242,8 +245,9 @@ static const element_rule *find_rule(const char *role, const char *name) {
 static open_element open_root(parser *p, const char *name) {
     const char *role = listed((const char *const[]){"map", "tileset", "template", NULL}, name);
     if (!role) {
-        stop(p, import_fail_at(p->in, position(p),
-                               "the XML starts with <%.64s>, and a Tiled map with <map>", name));
+        char kind[100];
+        snprintf(kind, sizeof kind, "XML that starts with <%.64s>", name);
+        stop(p, foreign_refuse_kind(p->in, kind, NULL));
         return (open_element){0};
     }
     cJSON *root = add(p, NULL, NULL, cJSON_Object);

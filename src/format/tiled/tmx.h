@@ -1,6 +1,7 @@
 /* Tiled's XML files (maps, tilesets and templates), parsed into the tree that the same file has as
- * JSON, so that one reader serves both. Only what can bear on blocking is kept. CSV and <tile>
- * data, and the points of a polygon, become hidden arrays (json_source.h). */
+ * JSON, so that one reader serves both. Only what can bear on blocking or costs is kept. The
+ * members of a class are its property's own "properties". CSV and <tile> data, and the points of a
+ * polygon, become hidden arrays (json_source.h). */
 #ifndef FORMAT_TILED_TMX_H
 #define FORMAT_TILED_TMX_H
 
