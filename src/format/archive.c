@@ -161,7 +161,8 @@ static void key_of(const char *path, char key[KEY_BYTES]) {
 
 /* macOS adds a "._" twin of each file, under __MACOSX. */
 static bool is_hidden(const char *path) {
-    return path[0] == '.' || strstr(path, "/.") || strncmp(path, "__MACOSX/", 9) == 0;
+    const char *slash = strrchr(path, '/');
+    return *(slash ? slash + 1 : path) == '.' || strstr(path, "__MACOSX/");
 }
 
 static bool add_entry(importer *in, archive *a, zip_uint64_t index) {

@@ -43,21 +43,23 @@ static const struct sample {
     {"text", .export_as = "text"},
     {"Moving AI", .export_as = "movingai"},
     {"PNG", .export_as = "png"},
-    {"PGM", NULL, "P5 @ @ 255\n", "", CELLS_GREY},
-    {"CSV", NULL, "", "", CELLS_IN_ROWS},
-    {"TMX, CSV", NULL, TMX_START "encoding='csv'>", TMX_END, CELLS_LISTED},
-    {"TMX, zlib", NULL, TMX_START "encoding='base64' compression='zlib'>", TMX_END, CELLS_PACKED},
-    {"TMX in a zip", NULL, TMX_START "encoding='csv'>", TMX_END, CELLS_LISTED, .is_zipped = true},
-    {"TMX, tile shapes", NULL, SHAPES_START "encoding='csv'>", TMX_END, CELLS_LISTED,
+    {"PGM", NULL, "P5 @ @ 255\n", "", .cells = CELLS_GREY},
+    {"CSV", NULL, "", "", .cells = CELLS_IN_ROWS},
+    {"TMX, CSV", NULL, TMX_START "encoding='csv'>", TMX_END, .cells = CELLS_LISTED},
+    {"TMX, zlib", NULL, TMX_START "encoding='base64' compression='zlib'>", TMX_END,
+     .cells = CELLS_PACKED},
+    {"TMX in a zip", NULL, TMX_START "encoding='csv'>", TMX_END, .cells = CELLS_LISTED,
+     .is_zipped = true},
+    {"TMX, tile shapes", NULL, SHAPES_START "encoding='csv'>", TMX_END, .cells = CELLS_LISTED,
      .subdivide = 2},
     {"Tiled JSON", NULL,
      "{\"width\":@,\"height\":@,\"tilewidth\":16,\"tileheight\":16,"
      "\"layers\":[{\"name\":\"Walls\",\"data\":[",
-     "]}]}", CELLS_LISTED},
+     "]}]}", .cells = CELLS_LISTED},
     {"LDtk", NULL,
      "{\"layerInstances\":[{\"__type\":\"IntGrid\",\"__identifier\":\"Walls\",\"__cWid\":@,"
      "\"__cHei\":@,\"__gridSize\":16,\"intGridCsv\":[",
-     "]}]}", CELLS_LISTED},
+     "]}]}", .cells = CELLS_LISTED},
 };
 
 static void append_cells(buffer *out, const struct sample *s, const grid *g) {

@@ -55,6 +55,7 @@ static const struct {
       {"g/._m.tmx", "x"},
       {"g/.DS_Store", "x"}},
      {NULL, FIRST, ""}},
+    {{{"m.tmx", USING(".art/s.tsx")}, {".art/s.tsx", SET(0)}}, {NULL, FIRST, ""}},
     /* From Linux, where letter case may be all the difference. */
     {{{"m.tmx", USING("s.tsx")}, {"S.tsx", SET(0)}, {"s.tsx", SET(1)}}, {NULL, SECOND, ""}},
 

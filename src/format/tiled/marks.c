@@ -10,6 +10,7 @@
 
 enum {
     LONGEST_NAME = 512,
+    DEEPEST_CLASS = 16,
     WORK_OF_A_PROPERTY = 400,
     WORK_OF_AN_ITEM = 8
 };
@@ -141,7 +142,7 @@ static void note_unused(tiled *t, const property *p) {
 
 /* `path` holds the names of the classes that these are members of, each with a dot after it. */
 static void read_list(tiled *t, const cJSON *properties, char path[LONGEST_NAME], size_t used,
-                      marks *m) {
+                      int depth, marks *m) {
     uint64_t work =
         WORK_OF_A_PROPERTY + (t->properties.count + t->cost_properties.count) * WORK_OF_AN_ITEM;
     for (const cJSON *item = properties ? properties->child : NULL;
@@ -161,9 +162,9 @@ static void read_list(tiled *t, const cJSON *properties, char path[LONGEST_NAME]
 
         const cJSON *members =
             json_is(value, cJSON_Object) ? value : json_member(item, "properties", cJSON_Array);
-        if (members) {
+        if (members && depth < DEEPEST_CLASS) {
             path[p.name.length] = '.';
-            read_list(t, members, path, p.name.length + 1, m);
+            read_list(t, members, path, p.name.length + 1, depth + 1, m);
         } else {
             mentions_add(&t->notes.properties, p.name);
         }
@@ -173,7 +174,7 @@ static void read_list(tiled *t, const cJSON *properties, char path[LONGEST_NAME]
 marks marks_read(tiled *t, const cJSON *properties) {
     marks m = {0};
     char path[LONGEST_NAME];
-    read_list(t, properties, path, 0, &m);
+    read_list(t, properties, path, 0, 0, &m);
     return m;
 }
 
