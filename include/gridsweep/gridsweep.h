@@ -5,6 +5,7 @@
 #include "base.h"
 #include "body.h"
 #include "costs.h"
+#include "crowd.h"
 #include "edit.h"
 #include "flow.h"
 #include "goal.h"

@@ -80,7 +80,8 @@ static void run_case(client *c, const cJSON *item, const char *op) {
         client_must(c, "PATCH", "/v1/maps/case", text_of("{\"edits\":[%s]}", text));
         free(text);
     }
-    if (cJSON_HasObjectItem(fields, "goals")) /* objects do not fit a query string */
+    /* Objects do not fit a query string. */
+    if (cJSON_HasObjectItem(fields, "goals") || cJSON_HasObjectItem(fields, "orders"))
         client_call(c, "POST", text_of("/v1/maps/case/%s", op), without_op);
     else
         client_get(c, text_of("/v1/maps/case/%s%s", op, query_string(fields)));

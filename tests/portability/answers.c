@@ -117,6 +117,46 @@ static void add_battle(const gs_map *map, const gs_vec2 *ends) {
     }
 }
 
+enum {
+    UNITS = 120
+};
+
+/* Three sizes on three orders, packed so that they jostle. */
+static void add_crowd(const gs_map *map, const grid *g, rng *r) {
+    static gs_point at[UNITS];
+    static double radius[UNITS], speed[UNITS], mass[UNITS];
+    static int32_t order[UNITS];
+    static uint32_t state[UNITS];
+    static uint8_t status[UNITS];
+    const gs_goal goals[] = {{.point = awkward_point(r, g, 0)},
+                             {.point = {38 * GS_ONE, 38 * GS_ONE}},
+                             {GS_GOAL_RECT, .rect = {30, 44, 3, 2}}};
+    const gs_goals orders[] = {
+        {goals, .count = 1}, {goals + 1, .count = 1}, {goals + 2, 1, .range = 10}};
+    for (int i = 0; i < UNITS; i++) {
+        at[i].x = rng_between(r, 30 * GS_ONE, 45 * GS_ONE);
+        at[i].y = rng_between(r, 30 * GS_ONE, 45 * GS_ONE);
+        radius[i] = 9 + 6 * (i % 3);
+        speed[i] = 7.3;
+        mass[i] = i % 11;
+        order[i] = i % 4 - 1;
+    }
+    gs_army army = {UNITS,           at,           radius,         speed,
+                    order,           .mass = mass, .state = state, .orders = orders,
+                    .order_count = 3};
+    gs_crowd *crowd = NULL;
+    add(gs_crowd_create(NULL, &crowd));
+    for (int step = 0; step < 100; step++) {
+        add(gs_crowd_step(crowd, map, &army, &(gs_stepped){at, state, .status = status}));
+        for (int i = 0; i < UNITS; i++) {
+            add_point(at[i]);
+            add(state[i]);
+            add(status[i]);
+        }
+    }
+    gs_crowd_destroy(crowd);
+}
+
 int main(void) {
     rng r = {1};
     grid g = grid_random(&r, 80, 80, 0.02, 12);
@@ -152,6 +192,8 @@ int main(void) {
     add_battle(map, ends);
     add_flows(&g, map, add);
     add_orders(&(rng){2}, &g, map, search);
+
+    add_crowd(map, &g, &r);
 
     printf("%016jx\n", (uintmax_t)hash);
     gs_search_destroy(search);

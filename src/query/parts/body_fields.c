@@ -11,13 +11,12 @@ static bool refuse_box(call *c) {
                             tile.y * GS_MAX_BODY, GS_MAX_BODY);
 }
 
-static bool refuse_radius(call *c) {
+bool body_refuse_radius(call *c, const char *advice) {
     gs_vec2 tile = gs_map_describe(c->map)->tile_size;
     return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "radius",
-                            "'radius' must be above %g and at most %g, which is %d tiles; leave it "
-                            "out for a point",
+                            "'radius' must be above %g and at most %g, which is %d tiles%s",
                             fmax(tile.x, tile.y) / GS_ONE / 2,
-                            fmin(tile.x, tile.y) * GS_MAX_BODY / 2, GS_MAX_BODY / 2);
+                            fmin(tile.x, tile.y) * GS_MAX_BODY / 2, GS_MAX_BODY / 2, advice);
 }
 
 bool body_of(call *c, const body_input *input, gs_body *body) {
@@ -29,7 +28,7 @@ bool body_of(call *c, const body_input *input, gs_body *body) {
         return gs_body_box(c->map, (gs_vec2){input->box[0], input->box[1]}, body) == GS_OK ||
                refuse_box(c);
     return !input->has_radius || gs_body_circle(c->map, input->radius, body) == GS_OK ||
-           refuse_radius(c);
+           body_refuse_radius(c, "; leave it out for a point");
 }
 
 bool body_check_reach(call *c, const char *name, double length) {

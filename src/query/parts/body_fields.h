@@ -27,6 +27,9 @@ typedef struct body_input {
 /* A point if neither field was given. Fails with a problem that names the field. */
 bool body_of(call *c, const body_input *input, gs_body *body);
 
+/* Fails at `radius`, saying which are valid and then `advice`. */
+bool body_refuse_radius(call *c, const char *advice);
+
 /* Fails at the field `name` if its world length is negative or beyond GS_MAX_REACH tiles. */
 bool body_check_reach(call *c, const char *name, double length);
 
