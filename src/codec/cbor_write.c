@@ -147,9 +147,10 @@ static void put_tile(buffer *out, gs_tile tile) {
     put_integer(out, tile.y);
 }
 
-static void put_bytes(buffer *out, const void *bytes, size_t length) {
+static void put_bytes(buffer *out, const void *bytes, size_t length, gs_meter *meter) {
     write_head(out, MAJOR_BYTES, length);
-    buffer_append(out, bytes, length);
+    buffer_reserve(out, length + ROOM_AFTER_BYTES);
+    append_in_pieces(out, buffer_append, bytes, length, meter);
 }
 
 static void put_column(buffer *out, const gs_map *map, column_type type, const void *entries,

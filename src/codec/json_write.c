@@ -15,9 +15,10 @@ static void write_json_key(buffer *out, const char *name, size_t length) {
     out->length = (size_t)(at - out->data);
 }
 
-static void write_json_bytes(buffer *out, const void *bytes, size_t length) {
+static void write_json_bytes(buffer *out, const void *bytes, size_t length, gs_meter *meter) {
     JSON_LITERAL(out, "\"");
-    base64_append(out, bytes, length);
+    buffer_reserve(out, length / 3 * 4 + ROOM_AFTER_BYTES);
+    append_in_pieces(out, base64_append, bytes, length, meter);
     buffer_append_text(out, "\"");
 }
 

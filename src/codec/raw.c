@@ -51,8 +51,9 @@ static void write_hit_records(buffer *out, const gs_map *map, const uint8_t *ver
     }
 }
 
-static void write_raw_bytes(buffer *out, const void *bytes, size_t length) {
-    buffer_append(out, bytes, length);
+static void write_raw_bytes(buffer *out, const void *bytes, size_t length, gs_meter *meter) {
+    if (gs_meter_add(meter, length))
+        buffer_append(out, bytes, length);
 }
 
 static void write_raw_column(buffer *out, const gs_map *map, column_type type, const void *entries,

@@ -34,7 +34,7 @@ typedef struct writer_methods {
     void (*text)(buffer *out, const char *text);
     void (*point)(buffer *out, const gs_map *map, gs_point point);
     void (*tile)(buffer *out, gs_tile tile);
-    void (*bytes)(buffer *out, const void *bytes, size_t length);
+    void (*bytes)(buffer *out, const void *bytes, size_t length, gs_meter *meter);
     void (*column)(buffer *out, const gs_map *map, column_type type, const void *entries,
                    size_t count);
     /* Only the raw form has this. It keeps a reply's bulk and drops all else. */
@@ -150,7 +150,27 @@ static inline void write_teams(writer w, uint32_t teams) {
 
 /* Base64 in JSON. */
 static inline void write_bytes(writer w, const void *bytes, size_t length) {
-    w.methods->bytes(w.out, bytes, length);
+    w.methods->bytes(w.out, bytes, length, NULL);
+}
+
+/* For so many that writing them must be able to stop. It counts a unit of work for each. */
+static inline void write_metered_bytes(writer w, const void *bytes, size_t length,
+                                       gs_meter *meter) {
+    w.methods->bytes(w.out, bytes, length, meter);
+}
+
+#define ROOM_AFTER_BYTES 16 /* so that closing the reply does not move them */
+
+/* For a writer's `bytes`. Only the last piece may not be a multiple of three, as base64 needs. */
+static inline void append_in_pieces(buffer *out, void (*append)(buffer *, const void *, size_t),
+                                    const void *bytes, size_t length, gs_meter *meter) {
+    const size_t most = (size_t)3 << 15;
+    for (size_t done = 0; done < length; done += most) {
+        size_t piece = length - done < most ? length - done : most;
+        if (!gs_meter_add(meter, piece))
+            return;
+        append(out, (const char *)bytes + done, piece);
+    }
 }
 
 /* A list in JSON, and a typed array in CBOR. `map` is for points. */

@@ -5,6 +5,10 @@
 /* Above the error of any step's price, so that a way that costs exactly `max_cost` is within it. */
 #define MAX_COST_LEEWAY (1 + 2e-5)
 
+enum {
+    SMALL_BODY = 16 /* tiles, in width and height together */
+};
+
 gs_path_query gs_flow_as_path(const gs_flow_query *query) {
     return (gs_path_query){.body = query->body,
                            .filter = query->filter,
@@ -68,18 +72,43 @@ gs_status gs_question_open_on(gs_question *question, const gs_flow *flow,
     return status;
 }
 
+/* Whether the tiles are in the map and open. They are few. */
+static bool are_open(const gs_layer *layer, gs_rect tiles) {
+    uint64_t closed = 0;
+    for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++)
+        closed |= gs_layer_bits(layer, tiles.x, y);
+    return !(closed & gs_span_bits(0, tiles.width));
+}
+
+/* The usual case, in which a unit is clear of walls. It finds what the slow way would. */
+static bool enter_in_the_open(gs_trip *trip, const gs_graph *graph, gs_point from,
+                              gs_entry *entry) {
+    const gs_layer *layer = trip->mover.view.layer;
+    if (trip->mover.body.shape == GS_SHAPE_POINT) {
+        gs_tile tile = gs_tile_holding(from);
+        if (gs_point_on_grid_line(from) || !gs_map_contains(graph->map, tile.x, tile.y))
+            return false;
+        *entry = (gs_entry){tile, tile, from, gs_graph_point(graph, tile)};
+        return !gs_layer_blocks(layer, tile.x, tile.y);
+    }
+    gs_footprint footprint = graph->footprint;
+    gs_tile corner = gs_graph_node_before(graph, from);
+    if (footprint.kind != GS_FOOTPRINT_BLOCK || footprint.width + footprint.height > SMALL_BODY ||
+        !are_open(layer, (gs_rect){corner.x, corner.y, footprint.width + 1, footprint.height + 1}))
+        return false;
+    gs_tile node =
+        gs_graph_node_before(graph, (gs_point){from.x + GS_ONE / 2, from.y + GS_ONE / 2});
+    *entry = (gs_entry){node, node, from, from};
+    if (!gs_trip_find_twin(trip, from, node, &entry->twin))
+        entry->twin = node;
+    return true;
+}
+
 gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_point from,
                               gs_entry *entry) {
     gs_trip *trip = &question->trip;
-    gs_tile tile = gs_tile_holding(from);
-    /* The usual case for a point, which the rest would also find. */
-    if (trip->mover.body.shape == GS_SHAPE_POINT && !gs_point_on_grid_line(from) &&
-        gs_map_contains(flow->graph.map, tile.x, tile.y) &&
-        !gs_layer_blocks(trip->mover.view.layer, tile.x, tile.y)) {
-        *entry = (gs_entry){tile, tile, from, gs_graph_point(&flow->graph, tile)};
-        gs_trip_spend(trip, 2);
-        return GS_ENTERED;
-    }
+    if (enter_in_the_open(trip, &flow->graph, from, entry))
+        return gs_trip_spend(trip, 4) ? GS_ENTERED : GS_NO_ROOM;
     trip->origin = trip->from = from;
     if (!gs_trip_spend(trip, 4) || !gs_trip_set_out(trip))
         return GS_NO_ROOM;

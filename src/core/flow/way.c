@@ -16,9 +16,7 @@ static gs_move_set favourites(gs_move_set moves, size_t step) {
 }
 
 /* A node on a rim has some of its moves in each copy. `*cell` becomes one that has the result. */
-static gs_move_set choose_on_rim(const gs_wave *wave, gs_tile node, size_t step, gs_cell *cell) {
-    gs_cell cells[4];
-    int count = gs_wave_cells(wave, node, cells);
+static gs_move_set choose_among(const gs_cell *cells, int count, size_t step, gs_cell *cell) {
     gs_move_set moves = 0;
     for (int i = 0; i < count; i++)
         moves |= gs_cell_moves(cells[i]);
@@ -30,9 +28,24 @@ static gs_move_set choose_on_rim(const gs_wave *wave, gs_tile node, size_t step,
     return moves;
 }
 
-static bool is_on_rim(int cell) {
-    unsigned x = (unsigned)cell % GS_BLOCK_SIDE, y = (unsigned)cell / GS_BLOCK_SIDE;
-    return (x - 1 >= GS_BLOCK_SIDE - 2) | (y - 1 >= GS_BLOCK_SIDE - 2);
+/* -1 or 1 on the rim at that end of an axis, else 0. */
+static int rim_along(int place) {
+    return (place == GS_BLOCK_PITCH) - (place == 0);
+}
+
+static gs_move_set choose_moves(const gs_wave *wave, gs_tile node, size_t step, gs_cell *cell) {
+    gs_tile rim = {rim_along(cell->index & GS_BLOCK_PITCH), rim_along(cell->index / GS_BLOCK_SIDE)};
+    if (!(rim.x | rim.y))
+        return favourites(gs_cell_moves(*cell), step);
+    gs_cell cells[4];
+    if ((rim.x && rim.y) || !node.x || !node.y)
+        return choose_among(cells, gs_wave_cells(wave, node, cells), step, cell);
+    gs_tile place = cell->block->place;
+    cells[0] = *cell;
+    cells[1] = (gs_cell){gs_wave_block(wave, (gs_tile){place.x + rim.x, place.y + rim.y}),
+                         cell->index - (rim.y * GS_BLOCK_SIDE + rim.x) * GS_BLOCK_PITCH};
+    GS_ASSERT(cells[1].block); /* as the node's price is final */
+    return choose_among(cells, 2, step, cell);
 }
 
 size_t gs_flow_way(const gs_flow *flow, gs_tile node, gs_tile *nodes, size_t most) {
@@ -41,8 +54,7 @@ size_t gs_flow_way(const gs_flow *flow, gs_tile node, gs_tile *nodes, size_t mos
     gs_cell cell = gs_wave_cell(wave, node);
     size_t count = 0;
     for (; count < most; count++) {
-        gs_move_set moves = is_on_rim(cell.index) ? choose_on_rim(wave, node, count, &cell)
-                                                  : favourites(gs_cell_moves(cell), count);
+        gs_move_set moves = choose_moves(wave, node, count, &cell);
         if (!moves)
             break;
         gs_tile offset = gs_first_move(moves);

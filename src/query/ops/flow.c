@@ -1,8 +1,6 @@
 /* One search from the goals, read for a column of units, as a move range, or as a grid of costs. */
 #include "query/derived/flow.h"
 
-#include <endian.h>
-
 #include "query/parts/body_fields.h"
 #include "query/parts/goals.h"
 #include "query/parts/hits.h"
@@ -11,8 +9,7 @@ enum {
     MAX_UNITS = 1 << 18,
     MAX_GRID_TILES = 1 << 24,
     WORK_OF_A_UNIT = 256, /* about */
-    WORK_OF_A_WRITTEN_COST = 64,
-    WORK_OF_A_GRID_TILE = 4
+    WORK_OF_A_WRITTEN_COST = 64
 };
 
 typedef struct flow_input {
@@ -120,10 +117,10 @@ static gs_status answer_tiles(call *c, const gs_flow *flow, const gs_flow_query 
 }
 
 static void make_little_endian(float *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && i < count; i++) {
         uint32_t bits;
         memcpy(&bits, &numbers[i], sizeof bits);
-        bits = htole32(bits);
+        bits = __builtin_bswap32(bits);
         memcpy(&numbers[i], &bits, sizeof bits);
     }
 }
@@ -133,7 +130,6 @@ static gs_status answer_grid(call *c, const gs_flow *flow, const gs_flow_query *
     float *costs = call_allocate(c, count, sizeof *costs);
     if (!costs)
         return GS_ERROR_MEMORY;
-    gs_meter_add(&c->meter, (uint64_t)count * WORK_OF_A_GRID_TILE);
     gs_status status = gs_flow_read_costs(flow, asked, costs);
     if (status != GS_OK)
         return status;
@@ -143,7 +139,7 @@ static gs_status answer_grid(call *c, const gs_flow *flow, const gs_flow_query *
     WRITE_KEY(c->out, "height");
     write_integer(c->out, asked->rect.height);
     WRITE_KEY(c->out, "costs");
-    write_bytes(c->out, costs, count * sizeof *costs);
+    write_metered_bytes(c->out, costs, count * sizeof *costs, &c->meter);
     return GS_OK;
 }
 
