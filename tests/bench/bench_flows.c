@@ -157,15 +157,18 @@ static double compare_whole_map(job *j, const char *name, const char *ground) {
 }
 
 /* Returns the repeat's share of the first time. */
-static double compare_repeat(job *j) {
+static double compare_repeat(job *j, double radius) {
+    if (radius > 0)
+        require(gs_body_circle(j->map, radius, &j->query.body));
     j->query.from = j->units;
     j->query.from_count = UNIT_COUNT;
     double first = bench_best_seconds(run_first, j, ROUNDS);
     double repeat = bench_best_seconds(run_repeat, j, ROUNDS);
     double steering = bench_best_seconds(run_steering, j, ROUNDS);
-    printf("    %d units: %.2f ms at first, %.3f ms again; steering takes %.0f ns a unit\n",
-           UNIT_COUNT, first * 1e3, repeat * 1e3, steering * 1e9 / UNIT_COUNT);
+    printf("    %d units of radius %g: %.2f ms at first, %.3f ms again; steering %.0f ns each\n",
+           UNIT_COUNT, radius, first * 1e3, repeat * 1e3, steering * 1e9 / UNIT_COUNT);
     j->query.from_count = 0;
+    j->query.body = (gs_body){0};
     return repeat / first;
 }
 
@@ -242,11 +245,12 @@ int main(void) {
         grid g = bench_grid(map_names[i]);
         job_open(&j, &g, GS_MAX_SIDE, 1);
         uniform = fmin(uniform, compare_whole_map(&j, map_names[i], "uniform"));
-        repeat = fmax(repeat, compare_repeat(&j));
+        repeat = fmax(repeat, compare_repeat(&j, 0));
+        compare_repeat(&j, 0.5);
         job_close(&j);
         job_open(&j, &g, PATCH_SIDE, 8);
         patches = fmin(patches, compare_whole_map(&j, map_names[i], "patches"));
-        compare_repeat(&j);
+        compare_repeat(&j, 0);
         paths = fmin(paths, compare_paths(&j));
         job_close(&j);
         if (i == 0) {

@@ -195,7 +195,15 @@ TARGET static uint64_t settle(void *prices, const gs_plot *plot, gs_block_side e
     }
 }
 
-TARGET static gs_price highest(const void *prices) {
+TARGET static gs_price lowest_of(const void *prices) {
+    const row *rows = prices;
+    row least = rows[0];
+    for (int y = 1; y < SIDE; y++)
+        least = row_min(least, rows[y]);
+    return row_lowest(least);
+}
+
+TARGET static gs_price highest_of(const void *prices) {
     const price *all = prices;
     /* NONE is all ones but for the top bit, so one more than it masks to 0. */
     price above = 0;
@@ -203,7 +211,7 @@ TARGET static gs_price highest(const void *prices) {
         price next = (all[i] + 1) & NONE;
         above = next > above ? next : above;
     }
-    return above ? above - 1 : 0;
+    return above - 1;
 }
 
 TARGET static unsigned pass_rim(const void *prices, gs_block_side side, void *beyond,
@@ -254,4 +262,4 @@ TARGET static void find_moves(const void *prices, const gs_plot *plot, gs_move_s
     }
 }
 
-const gs_flow_kernel KERNEL = {settle, highest, pass_rim, find_moves};
+const gs_flow_kernel KERNEL = {settle, lowest_of, highest_of, pass_rim, find_moves};

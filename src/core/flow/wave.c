@@ -9,7 +9,8 @@ enum {
     VISIT_WORK = 192,
     MOVES_WORK = 192,
     SEED_WORK = 16,
-    COPY_WORK = 256,
+    COPY_WORK = 192,
+    DROP_WORK = 32,
     WIDE_SLOWDOWN = 4
 };
 
@@ -21,14 +22,19 @@ bool gs_graph_needs_wide_prices(const gs_graph *graph) {
     return dearest_step(graph) > GS_NARROW_NONE / 2;
 }
 
-static const gs_flow_kernel *kernel_of(const gs_spreader *spreader) {
-    if (spreader->wave->is_wide)
+static const gs_flow_kernel *kernel_for(const gs_wave *wave, gs_simd simd) {
+    if (wave->is_wide)
         return &gs_flow_kernel_wide;
 #ifdef __x86_64__
-    if (spreader->simd == GS_SIMD_AVX2 || spreader->simd == GS_SIMD_AVX512)
+    if (simd == GS_SIMD_AVX2 || simd == GS_SIMD_AVX512)
         return &gs_flow_kernel_narrow_avx2;
 #endif
+    (void)simd;
     return &gs_flow_kernel_narrow;
+}
+
+static const gs_flow_kernel *kernel_of(const gs_spreader *spreader) {
+    return kernel_for(spreader->wave, spreader->simd);
 }
 
 static bool spend(gs_spreader *spreader, uint64_t work) {
@@ -57,24 +63,19 @@ static gs_block *add_unreached_block(gs_wave *wave, gs_tile place) {
 }
 
 gs_price gs_block_lowest(const gs_wave *wave, const gs_block *block) {
-    gs_price lowest = GS_NO_PRICE;
-    for (int i = 0; i < GS_BLOCK_NODES; i++) {
-        gs_price price = gs_block_price(wave, block, i);
-        lowest = price < lowest ? price : lowest;
-    }
-    return lowest;
+    return kernel_for(wave, GS_SIMD_SCALAR)->lowest(gs_block_prices(block));
 }
 
 static bool copy_block(gs_spreader *spreader, const gs_wave *from, const gs_block *block,
                        gs_price limit) {
     gs_wave *wave = spreader->wave;
-    const gs_flow_kernel *kernel = from->is_wide ? &gs_flow_kernel_wide : kernel_of(spreader);
+    const gs_flow_kernel *kernel = kernel_for(from, spreader->simd);
+    if (limit != GS_NO_PRICE && kernel->lowest(gs_block_prices(block)) >= limit)
+        return spend(spreader, DROP_WORK);
     bool is_whole = from->is_wide == wave->is_wide &&
                     (limit == GS_NO_PRICE || kernel->highest(gs_block_prices(block)) < limit);
-    if (!is_whole && gs_block_lowest(from, block) >= limit)
-        return true;
     gs_block *copy = gs_wave_add_block(wave, block->place);
-    if (!copy)
+    if (!copy || !spend(spreader, COPY_WORK))
         return false;
     copy->has_moves = block->has_moves;
     if (block->has_moves)
@@ -95,8 +96,7 @@ bool gs_wave_copy(gs_spreader *spreader, const gs_wave *from, gs_price limit) {
     GS_ASSERT(!spreader->wave->count && spreader->wave->is_wide >= from->is_wide);
     GS_ASSERT(limit == GS_NO_PRICE || limit <= gs_wave_horizon(from));
     for (size_t i = 0; i < from->count; i++)
-        if (!spend(spreader, COPY_WORK) ||
-            !copy_block(spreader, from, gs_wave_block_at(from, i), limit))
+        if (!copy_block(spreader, from, gs_wave_block_at(from, i), limit))
             return false;
     return true;
 }
