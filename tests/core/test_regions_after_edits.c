@@ -11,8 +11,8 @@
 static const gs_path_query queries[] = {
     {.filter.corners = GS_CORNERS_GRAZE},
     {.filter.corners = GS_CORNERS_SQUEEZE},
-    {.body = {GS_SHAPE_BOX, GS_ONE, GS_ONE}},
-    {.body = {GS_SHAPE_CIRCLE, GS_ONE * 6 / 10, GS_ONE * 6 / 10}}};
+    {.body = {GS_SHAPE_BOX, .half_width = GS_ONE, .half_height = GS_ONE}},
+    {.body = {GS_SHAPE_CIRCLE, .half_width = GS_ONE * 6 / 10, .half_height = GS_ONE * 6 / 10}}};
 
 /* On a page's rim or beside it, and often in a corner. */
 static gs_rect rect_at_a_rim(rng *r) {

@@ -204,11 +204,10 @@ static size_t count_below(const gs_map *map, const gs_nearby *list, const char *
 static size_t mark_stale(const gs_map *before, const gs_nearby *old, const gs_touched *touched,
                          size_t touched_count, uint64_t *stale) {
     size_t count = 0;
-    memset(stale, 0, (old->count + 63) / 64 * sizeof *stale);
     for (size_t i = 0; i < touched_count; i++) {
         const gs_obstacle *obstacle = gs_obstacle_of(before, touched[i].key);
         size_t at = obstacle ? count_below(before, old, obstacle->id) : old->count;
-        if (at == old->count || old->keys[at] != touched[i].key || stale[at / 64] >> at % 64 & 1)
+        if (at >= old->count || old->keys[at] != touched[i].key || stale[at / 64] >> at % 64 & 1)
             continue;
         stale[at / 64] |= (uint64_t)1 << at % 64;
         count++;
@@ -221,7 +220,7 @@ bool gs_nearby_update(gs_map *map, const gs_map *before, int32_t column, int32_t
     gs_rect page = gs_page_rect(column, row);
     gs_nearby old = gs_nearby_at(before, column, row);
     gs_meter_add(meter, old.count * COPY_WORK + (uint64_t)touched_count * SORT_WORK);
-    uint64_t stale[GS_MAX_OBSTACLES_NEARBY / 64];
+    uint64_t stale[GS_MAX_OBSTACLES_NEARBY / 64] = {0};
     size_t kept = old.count - mark_stale(before, &old, touched, touched_count, stale);
     size_t added = keep_present(map, page, touched, touched_count);
     new_list list;

@@ -24,7 +24,7 @@ typedef struct gs_bucket {
 
 static inline gs_bucket gs_bucket_at(const gs_map *map, int32_t column, int32_t row) {
     const gs_obstacle *slots = gs_plane_page(&map->obstacles_by_id, column, row);
-    return (gs_bucket){slots, gs_page_size(slots) / sizeof *slots};
+    return (gs_bucket){slots, slots ? gs_page_size(slots) / sizeof *slots : 0};
 }
 
 static inline bool gs_slot_is_empty(const gs_obstacle *slot) {

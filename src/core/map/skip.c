@@ -216,7 +216,7 @@ void gs_skip_widen(gs_layer_page *page, const gs_layer_page *original, gs_meter 
                 int x = direction & GS_SKIP_LEFTWARD ? __builtin_ctzll(left)
                                                      : GS_PAGE_MASK - __builtin_clzll(left);
                 widen_tile(page, x, y, direction);
-                left ^= (uint64_t)1 << x;
+                left ^= gs_span_bits(x, 1);
             }
         }
     }

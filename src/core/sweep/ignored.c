@@ -203,7 +203,7 @@ static gs_status flatten_page(const gs_view *view, gs_map *flat, int32_t column,
     if (layer->pages.rows[row][column] != page)
         return GS_OK;
     gs_rect part = ignored_part(&view->ignored, gs_page_rect(column, row));
-    uint64_t opened[GS_PAGE_SIDE], rows[GS_PAGE_SIDE];
+    uint64_t opened[GS_PAGE_SIDE] = {0}, rows[GS_PAGE_SIDE];
     find_opened(view, part, opened, view->filter->meter);
     memcpy(rows, page->rows, sizeof rows);
     int count = 0;
