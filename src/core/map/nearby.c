@@ -138,10 +138,7 @@ static bool set_list(gs_map *map, int32_t column, int32_t row, const void *page)
 
 /* Gives the fork a list of `length` entries, yet to be written. */
 static bool start_list(gs_map *map, int32_t column, int32_t row, size_t length, new_list *list) {
-    GS_ASSERT(length <= GS_MAX_OBSTACLES_NEARBY);
-    *list = (new_list){0};
-    if (!length)
-        return set_list(map, column, row, NULL);
+    GS_ASSERT(length > 0 && length <= GS_MAX_OBSTACLES_NEARBY);
     void *page = gs_page_create(&map->allocator, length * ENTRY_BYTES);
     if (!page)
         return false;
@@ -223,12 +220,14 @@ bool gs_nearby_update(gs_map *map, const gs_map *before, int32_t column, int32_t
     uint64_t stale[GS_MAX_OBSTACLES_NEARBY / 64] = {0};
     size_t kept = old.count - mark_stale(before, &old, touched, touched_count, stale);
     size_t added = keep_present(map, page, touched, touched_count);
+    if (kept + added == 0)
+        return set_list(map, column, row, NULL);
     new_list list;
     if (!start_list(map, column, row, kept + added, &list))
         return false;
 
     size_t next = 0;
-    for (size_t i = 0; i <= added && list.gaps; i++) {
+    for (size_t i = 0; i <= added; i++) {
         const gs_obstacle *obstacle = i < added ? touched[i].obstacle : NULL;
         size_t end = obstacle ? count_below(before, &old, obstacle->id) : old.count;
         for (; next < end; next++)
@@ -250,10 +249,12 @@ bool gs_nearby_copy_without(gs_map *map, const gs_map *source, int32_t column, i
         kept += !(all.open_to[i] & teams);
     if (kept == all.count)
         return set_list(map, column, row, gs_plane_page(&source->obstacles_by_place, column, row));
+    if (kept == 0)
+        return set_list(map, column, row, NULL);
     new_list list;
     if (!start_list(map, column, row, kept, &list))
         return false;
-    for (size_t i = 0; i < all.count && list.count < kept; i++)
+    for (size_t i = 0; i < all.count; i++)
         if (!(all.open_to[i] & teams))
             append_from(&list, &all, i);
     return true;

@@ -117,10 +117,12 @@ gs_status gs_obstacles_replace(gs_map *map, gs_obstacle_key key, const gs_obstac
 }
 
 gs_status gs_obstacles_remove(gs_map *map, gs_obstacle_key key) {
-    GS_ASSERT(gs_obstacle_of(map, key));
+    const gs_obstacle *obstacle = gs_obstacle_of(map, key);
+    if (!obstacle)
+        return GS_OK;
     uint32_t number = key / GS_BUCKET_SLOTS, slot = key % GS_BUCKET_SLOTS;
     gs_bucket bucket = bucket_numbered(map, number);
-    gs_obstacles_tally(&map->obstacles, &bucket.slots[slot], -1);
+    gs_obstacles_tally(&map->obstacles, obstacle, -1);
     size_t count = bucket.count;
     while (count && (count - 1 == slot || gs_slot_is_empty(&bucket.slots[count - 1])))
         count--;
