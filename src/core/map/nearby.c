@@ -230,7 +230,7 @@ bool gs_nearby_update(gs_map *map, const gs_map *before, int32_t column, int32_t
     for (size_t i = 0; i <= added; i++) {
         const gs_obstacle *obstacle = i < added ? touched[i].obstacle : NULL;
         size_t end = obstacle ? count_below(before, &old, obstacle->id) : old.count;
-        for (; next < end; next++)
+        for (; next < end && next < old.count; next++)
             if (!(stale[next / 64] >> next % 64 & 1))
                 append_from(&list, &old, next);
         if (obstacle)
