@@ -10,10 +10,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define GS_API extern "C" __attribute__((visibility("default")))
+/* For a Windows DLL, define GS_BUILDING_DLL to build it and GS_USING_DLL to use it. */
+#if defined(GS_BUILDING_DLL)
+#define GS_EXPORT __declspec(dllexport)
+#elif defined(GS_USING_DLL)
+#define GS_EXPORT __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define GS_EXPORT __attribute__((visibility("default")))
 #else
-#define GS_API __attribute__((visibility("default")))
+#define GS_EXPORT
+#endif
+
+#ifdef __cplusplus
+#define GS_API extern "C" GS_EXPORT
+#else
+#define GS_API GS_EXPORT
 #endif
 
 #define GS_VERSION "0.1.0"
