@@ -1,154 +1,97 @@
-// A game loop on gridsweep: two squads cross an arena while a tower goes up between them.
-// Each tick is one batch that moves every unit, and one packed request for who sees whom.
+// A skirmish on the npm package: two squads march on each other's keep while a tower goes up between
+// them. Each tick is one batch that moves every unit, picks their targets and lifts red's fog.
 //
+//   npm install path/to/gridsweep-*.tgz
 //   [GRIDSWEEP_URL=http://127.0.0.1:8080] [GRIDSWEEP_TOKEN=...] node game_loop.mjs
-import { Buffer } from "node:buffer";
-import http from "node:http";
 import process from "node:process";
+import { connect } from "gridsweep";
 
-const TICKS = 60;
-const TEMPLATE = "/v1/maps/example-arena";
-const MATCH = `/v1/maps/example-match-${process.pid}`;
-const CLONE = `${MATCH}?clone_of=example-arena&ttl=600`;
+const TICKS = 120;
+const [RED, BLUE] = [0, 1];
 const ARENA = {
-  tile_size: [32, 32],
   rows: [
-    "................",
-    "....#...........",
-    "....#......~~...",
-    "...........~~...",
-    "................",
-    "................",
-    "..........#.....",
-    "..........#.....",
+    "..............................",
+    "..............##..............",
+    "..............##......~~~.....",
+    "......................~~~.....",
+    "..............................",
+    "..............................",
+    "..............................",
+    "..............................",
+    ".....~~~......................",
+    ".....~~~......##..............",
+    "..............##..............",
+    "..............................",
+  ],
+  obstacles: [
+    { id: "red-keep", rect: [0, 5, 2, 2] },
+    { id: "blue-keep", rect: [28, 5, 2, 2] },
   ],
 };
+// Each team's order has the team's own index.
+const ORDERS = [{ to_obstacle: "blue-keep" }, { to_obstacle: "red-keep" }];
 
-/** @typedef {{at: number[], goal: number[]}} Unit */
+/** @typedef {{team: number, at: number[], state: number, health: number}} Unit */
 
-const server = process.env.GRIDSWEEP_URL ?? "http://127.0.0.1:8080";
-const token = process.env.GRIDSWEEP_TOKEN;
-const agent = new http.Agent({ keepAlive: true });
-
-/** The daemon has no such match, or a copy of it that lacks our latest edits. */
-class MatchLost extends Error {}
-
-/**
- * @param {string} method
- * @param {string} path
- * @param {object} [body] sent as it is if it is a Buffer, and otherwise as JSON
- * @param {string} [etag] the state that the map must be in
- * @returns {Promise<{reply: Buffer, etag: string}>}
- */
-async function call(method, path, body, etag) {
-  const packed = Buffer.isBuffer(body);
-  const headers = {
-    "Content-Type": packed ? "application/octet-stream" : "application/json",
-    ...(token && { Authorization: `Bearer ${token}` }),
-    ...(etag && { "If-Match": etag }),
-  };
-  /** @returns {Promise<http.IncomingMessage>} */
-  const send = () =>
-    new Promise((resolve, reject) => {
-      http
-        .request(server + path, { method, headers, agent }, resolve)
-        .on("error", reject)
-        .end(packed ? body : JSON.stringify(body));
-    });
-  // A kept connection may have been closed, and every request here is safe to repeat.
-  const response = await send().catch(send);
-  const reply = Buffer.concat(await response.toArray());
-  if (response.statusCode === 404 || response.statusCode === 412) throw new MatchLost(`${reply}`);
-  if ((response.statusCode ?? 500) >= 400) throw new Error(`${method} ${path}: ${reply}`);
-  return { reply, etag: response.headers.etag ?? "" };
-}
-
-/**
- * Every `place` edit that still stands: all that it takes to make the match again.
- * @type {object[]}
- */
-const buildings = [];
-
-/** The state in which we last left the match. Sending it with each request rules out an old copy. */
-let matchEtag = "";
-
-/**
- * @param {string} method
- * @param {string} path
- * @param {object} body
- */
-async function callMatch(method, path, body) {
-  const { reply, etag } = await call(method, path, body, matchEtag);
-  matchEtag = etag;
-  return reply;
-}
-
-async function createMatch() {
-  await call("PUT", TEMPLATE, ARENA);
-  matchEtag = (await call("PUT", CLONE)).etag;
-  if (buildings.length) await callMatch("PATCH", MATCH, { edits: buildings });
-}
-
-/**
- * A match is kept in memory only, so after a restart or a failover it has to be made again.
- * @param {string} query
- * @param {object} body
- */
-async function ask(query, body) {
-  try {
-    return await callMatch("POST", `${MATCH}/${query}`, body);
-  } catch (error) {
-    if (!(error instanceof MatchLost)) throw error;
-    console.log("the match is gone or out of date: rebuilding it");
-    await createMatch();
-    return callMatch("POST", `${MATCH}/${query}`, body);
-  }
-}
-
-/**
- * @param {Unit[]} units
- * @param {object[]} edits
- */
-async function move(units, edits) {
-  const queries = units.map(({ at, goal }) => ({
-    op: "move",
-    from: at,
-    to: goal,
-    radius: 10,
-    max_distance: 12,
+/** @param {number} team @param {number} x @param {number} count @returns {Unit[]} */
+function squad(team, x, count) {
+  return Array.from({ length: count }, (_, i) => ({
+    team,
+    at: [x + (i % 3), 3.5 + Math.floor(i / 3)],
+    state: 0,
+    health: 20,
   }));
-  const { results } = JSON.parse((await ask("batch", { edits, queries })).toString());
-  units.forEach((unit, i) => {
-    if (results[i].error) throw new Error(results[i].error.detail);
-    unit.at = results[i].position ?? unit.at;
-  });
 }
 
-/**
- * @param {Unit[]} viewers
- * @param {Unit[]} targets
- */
-async function countSightings(viewers, targets) {
-  const numbers = viewers.flatMap((a) => targets.flatMap((b) => [...a.at, ...b.at]));
-  const rays = Buffer.alloc(4 * numbers.length);
-  numbers.forEach((number, i) => rays.writeFloatLE(number, 4 * i));
-  return (await ask("rays", rays)).filter((verdict) => verdict === 0).length;
+/** @template {object} T @param {T | import("gridsweep").Failure} result */
+function answerOf(result) {
+  if ("error" in result) throw new Error(result.error.detail);
+  return result;
 }
 
-const red = [16, 112, 208].map((y) => ({ at: [16, y], goal: [496, 256 - y] }));
-const blue = red.map(({ at, goal }) => ({ at: goal, goal: at }));
+const client = connect(process.env.GRIDSWEEP_URL ?? "http://127.0.0.1:8080", {
+  token: process.env.GRIDSWEEP_TOKEN,
+});
+await client.upload("example-arena", ARENA);
+const match = await client.clone("example-arena", `example-match-${process.pid}`, { ttl: 600 });
+let units = [...squad(RED, 3.5, 18), ...squad(BLUE, 24.5, 12)];
 
-await createMatch();
 for (let tick = 1; tick <= TICKS; tick++) {
-  const edits = tick === 5 ? [{ op: "place", id: "tower", rect: [7, 3, 2, 2] }] : [];
-  buildings.push(...edits);
-  if (tick === 12) await call("DELETE", MATCH); // what a restart of the daemon would do
-  if (tick === 14) await call("PUT", CLONE); // like reaching a node that has an old copy
-  await move([...red, ...blue], edits);
-  const sightings = await countSightings(red, blue);
-  if (tick % 10 === 0) {
-    const places = red.map(({ at }) => at.map(Math.floor).join(",")).join(" ");
-    console.log(`tick ${tick}: red at ${places}, ${sightings} lines of sight`);
+  // What a restart of the daemon would do, and then a node that has an old copy. The package mends both.
+  if (tick === 12) await client.delete(match.name);
+  if (tick === 14) await client.clone("example-arena", match.name);
+
+  const at = units.map((unit) => unit.at);
+  const team = units.map((unit) => unit.team);
+  const state = units.map((unit) => unit.state);
+  const { results } = await match.batch({
+    edits: tick === 5 ? [{ op: "place", id: "tower", rect: [14, 5, 2, 2] }] : [],
+    queries: [
+      { op: "crowd", at, state, orders: ORDERS, order: team, radius: 0.4, max_distance: 0.25 },
+      { op: "targets", at, team, range: 4 },
+      { op: "fov", viewers: { at: at.filter((_, i) => team[i] === RED) }, range: 6 },
+    ],
+  });
+  const [step, aims, fog] = [answerOf(results[0]), answerOf(results[1]), answerOf(results[2])];
+
+  units.forEach((unit, i) => {
+    unit.at = [step.at[2 * i], step.at[2 * i + 1]];
+    unit.state = step.state[i];
+    if (aims.target[i] >= 0) units[aims.target[i]].health--;
+  });
+  units = units.filter((unit) => unit.health > 0);
+
+  if (tick % 20 === 0) {
+    const count = (/** @type {number} */ side) => units.filter((unit) => unit.team === side).length;
+    const seen = [...(fog.bitmap ?? [])]
+      .map((byte) => byte.toString(2))
+      .join("")
+      .replaceAll("0", "").length;
+    const arrived = step.status.filter((status) => status === 1).length;
+    console.log(
+      `tick ${tick}: ${count(RED)} red, ${count(BLUE)} blue, ${arrived} arrived; red sees ${seen} tiles`,
+    );
   }
 }
-await call("DELETE", MATCH);
+console.log(`buildings: ${(await match.describe()).obstacle_count}`);
+await match.delete();

@@ -1,33 +1,44 @@
-"""A game loop on gridsweep: two squads cross an arena while a tower goes up between them.
+"""A skirmish over plain HTTP: two squads march on each other's keep, and a tower goes up between.
 
-Each tick is one batch that moves every unit, and one packed request for who sees whom.
+Each tick is one batch that moves every unit, picks their targets and lifts red's fog.
 
     [GRIDSWEEP_URL=http://127.0.0.1:8080] [GRIDSWEEP_TOKEN=...] python3 game_loop.py
 """
+import base64
 import json
 import os
-import struct
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from typing import Any
 from urllib.parse import urlsplit
 
-TICKS = 60
+TICKS = 120
+RED, BLUE = 0, 1
 TEMPLATE = "/v1/maps/example-arena"
 MATCH = f"/v1/maps/example-match-{os.getpid()}"
 CLONE = f"{MATCH}?clone_of=example-arena&ttl=600"
 ARENA = {
-    "tile_size": [32, 32],
     "rows": [
-        "................",
-        "....#...........",
-        "....#......~~...",
-        "...........~~...",
-        "................",
-        "................",
-        "..........#.....",
-        "..........#.....",
+        "..............................",
+        "..............##..............",
+        "..............##......~~~.....",
+        "......................~~~.....",
+        "..............................",
+        "..............................",
+        "..............................",
+        "..............................",
+        ".....~~~......................",
+        ".....~~~......##..............",
+        "..............##..............",
+        "..............................",
+    ],
+    "obstacles": [
+        {"id": "red-keep", "rect": [0, 5, 2, 2]},
+        {"id": "blue-keep", "rect": [28, 5, 2, 2]},
     ],
 }
+# Each team's order has the team's own index.
+ORDERS = [{"to_obstacle": "blue-keep"}, {"to_obstacle": "red-keep"}]
 
 server = urlsplit(os.environ.get("GRIDSWEEP_URL", "http://127.0.0.1:8080"))
 token = os.environ.get("GRIDSWEEP_TOKEN")
@@ -41,8 +52,10 @@ match_etag = ""
 
 @dataclass
 class Unit:
+    team: int
     at: list[float]
-    goal: list[float]
+    state: int = 0
+    health: int = 20
 
 
 class MatchLost(Exception):
@@ -50,14 +63,13 @@ class MatchLost(Exception):
 
 
 def call(method: str, path: str, body: object = None, etag: str = "") -> tuple[bytes, str]:
-    """Sends bytes as they are, and any other body as JSON. Returns the reply and its ETag."""
-    packed = isinstance(body, bytes)
-    headers = {"Content-Type": "application/octet-stream" if packed else "application/json"}
+    """Returns the reply and its ETag."""
+    headers = {"Content-Type": "application/json"}
     if token:
         headers["Authorization"] = f"Bearer {token}"
     if etag:
         headers["If-Match"] = etag
-    data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+    data = None if body is None else json.dumps(body).encode()
     try:
         connection.request(method, path, data, headers)
         response = connection.getresponse()
@@ -93,47 +105,56 @@ def ask(query: str, body: object) -> bytes:
     try:
         return call_match("POST", f"{MATCH}/{query}", body)
     except MatchLost:
-        print("the match is gone or out of date: rebuilding it")
         create_match()
         return call_match("POST", f"{MATCH}/{query}", body)
 
 
-def move(units: list[Unit], edits: list[object]) -> None:
+def squad(team: int, x: float, count: int) -> list[Unit]:
+    return [Unit(team, [x + i % 3, 3.5 + i // 3]) for i in range(count)]
+
+
+def play(units: list[Unit], edits: list[object]) -> list[Any]:
+    """Returns the crowd's step, the targets and red's fog."""
+    at = [unit.at for unit in units]
+    team = [unit.team for unit in units]
+    state = [unit.state for unit in units]
     queries = [
-        {"op": "move", "from": unit.at, "to": unit.goal, "radius": 10, "max_distance": 12}
-        for unit in units
+        {"op": "crowd", "at": at, "state": state, "orders": ORDERS, "order": team,
+         "radius": 0.4, "max_distance": 0.25},
+        {"op": "targets", "at": at, "team": team, "range": 4},
+        {"op": "fov", "viewers": {"at": [u.at for u in units if u.team == RED]}, "range": 6},
     ]
-    reply = json.loads(ask("batch", {"edits": edits, "queries": queries}))
-    for unit, result in zip(units, reply["results"]):
+    results: list[Any] = json.loads(ask("batch", {"edits": edits, "queries": queries}))["results"]
+    buildings.extend(edits)
+    for result in results:
         if "error" in result:
             raise RuntimeError(result["error"]["detail"])
-        unit.at = result["position"] or unit.at
-
-
-def count_sightings(viewers: list[Unit], targets: list[Unit]) -> int:
-    rays = b"".join(struct.pack("<4f", *a.at, *b.at) for a in viewers for b in targets)
-    return ask("rays", rays).count(0)
+    return results
 
 
 def main() -> None:
-    red = [Unit([16, y], [496, 256 - y]) for y in (16, 112, 208)]
-    blue = [Unit(unit.goal, unit.at) for unit in red]
-
     create_match()
+    units = squad(RED, 3.5, 18) + squad(BLUE, 24.5, 12)
     for tick in range(1, TICKS + 1):
-        edits: list[object] = []
-        if tick == 5:
-            edits.append({"op": "place", "id": "tower", "rect": [7, 3, 2, 2]})
-        buildings.extend(edits)
         if tick == 12:
             call("DELETE", MATCH)  # what a restart of the daemon would do
         if tick == 14:
             call("PUT", CLONE)  # like reaching a node that has an old copy
-        move(red + blue, edits)
-        sightings = count_sightings(red, blue)
-        if tick % 10 == 0:
-            places = " ".join(f"{int(unit.at[0])},{int(unit.at[1])}" for unit in red)
-            print(f"tick {tick}: red at {places}, {sightings} lines of sight")
+        tower = {"op": "place", "id": "tower", "rect": [14, 5, 2, 2]}
+        step, aims, fog = play(units, [tower] if tick == 5 else [])
+
+        for unit, at, state, target in zip(units, step["at"], step["state"], aims["target"]):
+            unit.at, unit.state = at, state
+            if target >= 0:
+                units[target].health -= 1
+        units = [unit for unit in units if unit.health > 0]
+
+        if tick % 20 == 0:
+            red = sum(unit.team == RED for unit in units)
+            seen = sum(bin(byte).count("1") for byte in base64.b64decode(fog["bitmap"]))
+            print(f"tick {tick}: {red} red, {len(units) - red} blue, "
+                  f"{step['status'].count(1)} arrived; red sees {seen} tiles")
+    print(f"buildings: {json.loads(call_match('GET', MATCH, None))['obstacle_count']}")
     call("DELETE", MATCH)
 
 
