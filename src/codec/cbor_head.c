@@ -33,16 +33,16 @@ static void on_text(void *context, cbor_data bytes, size_t length) {
 }
 
 static void on_list(void *context, size_t count) {
-    *(head *)context = (head){.value = {VALUE_LIST}, .count = count};
+    *(head *)context = (head){.value.kind = VALUE_LIST, .count = count};
 }
 
 static void on_object(void *context, size_t count) {
-    *(head *)context = (head){.value = {VALUE_OBJECT}, .count = count};
+    *(head *)context = (head){.value.kind = VALUE_OBJECT, .count = count};
 }
 
-#define ON_INDEFINITE(name, kind)                                                                  \
+#define ON_INDEFINITE(name, what)                                                                  \
     static void on_indefinite_##name(void *context) {                                              \
-        *(head *)context = (head){.value = {kind}, .is_indefinite = true};                         \
+        *(head *)context = (head){.value.kind = (what), .is_indefinite = true};                    \
     }
 
 ON_INDEFINITE(bytes, VALUE_BYTES)
@@ -55,7 +55,7 @@ static void on_tag(void *context, uint64_t tag) {
 }
 
 static void on_null(void *context) {
-    *(head *)context = (head){.value = {VALUE_NULL}};
+    *(head *)context = (head){.value.kind = VALUE_NULL};
 }
 
 static void on_flag(void *context, bool flag) {

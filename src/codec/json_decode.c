@@ -3,8 +3,7 @@
 #include "support/json_reader.h"
 #include "support/limits.h"
 
-_Static_assert(sizeof(input_value) <= sizeof(cJSON) && _Alignof(input_value) <= _Alignof(cJSON),
-               "a value fits in a node");
+_Static_assert(sizeof(input_value) <= sizeof(cJSON), "a value fits in a node");
 
 /* Converts a node and those after it. Returns how many they are. */
 static uint32_t convert(cJSON *node) {

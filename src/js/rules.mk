@@ -23,7 +23,7 @@ $(BUILD)/generated/cjson/cJSON.h:
 
 build/wasm/%.o: %.c $(BUILD)/generated/queries.inc | $(BUILD)/generated/cjson/cJSON.h
 	@mkdir -p $(@D) && echo "WASM $<"
-	@$(WASM_CLANG) $(LANGUAGE) $(WARNINGS) -Wconversion -Wno-missing-field-initializers -fno-math-errno \
+	@$(WASM_CLANG) $(LANGUAGE) $(WARNINGS) -Wconversion -fno-math-errno \
 		$(if $(filter src/core/%,$<),-Os,-Oz) -flto -MMD -MP -c $< -o $@
 
 # JavaScript is the caller of its exports, and the linter reads it as native code.

@@ -39,8 +39,8 @@ static cache_owner *create_owner(cache_owner *parent) {
     return owner;
 }
 
-cache_owner *cache_owner_create(cache *unused) {
-    (void)unused;
+cache_owner *cache_owner_create(cache *c) {
+    (void)c;
     return create_owner(NULL);
 }
 

@@ -13,13 +13,13 @@ enum {
 };
 
 static head simple_head(unsigned detail, uint64_t bits) {
-    head h = {.value = {VALUE_NUMBER}};
+    head h = {.value.kind = VALUE_NUMBER};
     if (detail == EIGHT_BYTES_FOLLOW)
         memcpy(&h.value.number, &bits, sizeof bits);
     else if (detail == SIMPLE_FALSE || detail == SIMPLE_TRUE)
         h.value = (input_value){VALUE_FLAG, .flag = detail == SIMPLE_TRUE};
     else if (detail == SIMPLE_NULL)
-        h.value = (input_value){VALUE_NULL};
+        h.value = (input_value){.kind = VALUE_NULL};
     else
         h.kind = HEAD_INVALID;
     return h;
@@ -44,7 +44,7 @@ size_t cbor_read_head(const unsigned char *bytes, size_t length, head *h) {
         *h = (head){
             .value = {VALUE_NUMBER, .number = major ? -1 - (double)argument : (double)argument}};
     else
-        *h = (head){.value = {kinds[major]}, .count = argument};
+        *h = (head){.value.kind = kinds[major], .count = argument};
     if (h->value.kind != VALUE_BYTES && h->value.kind != VALUE_TEXT)
         return size;
     h->value.bytes = bytes + size;
