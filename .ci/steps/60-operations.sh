@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 make -j"$(nproc)" all
-for check in descriptions systemd install containers; do
+for check in tutorial descriptions systemd install containers; do
     echo "--- $check"
     bash "tests/deploy/$check.sh"
 done
