@@ -26,17 +26,28 @@ const [from, to] = [
   [3.5, 1.5],
 ];
 const queries: { [Op in Query["op"]]: Extract<Query, { op: Op }> } = {
+  crowd: {
+    op: "crowd",
+    at: [from, to],
+    radius: 0.3,
+    max_distance: 0.2,
+    order: [0, -1],
+    orders: [{ to }],
+  },
+  flow: { op: "flow", from: [from], to_rect: [3, 2, 1, 1] },
   fov: { op: "fov", range: 2, viewers: [{ at: from }, { at_tile: [3, 2], range: 1 }] },
   ground: { op: "ground", from, to },
   intersect: { op: "intersect", segment: [0, 0, 2, 2], rect: [1, 1, 1, 1] },
   los: { op: "los", from, to, corners: "strict" },
   move: { op: "move", from, to, radius: 0.25 },
+  moves: { op: "moves", from: [from, to], to, radius: [0.2, 0.3] },
   near: { op: "near", at: from, range: 2 },
   overlap: { op: "overlap", at: from, box: [1, 1] },
   path: { op: "path", from, goals: [{ to }, { to_obstacle: "gate" }], team: 0 },
   rays: { op: "rays", rays: [[0, 0, 1, 0], { from, to, ignore_end: true }] },
   reachable: { op: "reachable", from, to },
   sweep: { op: "sweep", from, to },
+  targets: { op: "targets", at: [from, to], team: [0, 1], range: 5 },
 };
 
 // Each of these is a mistake that the types must catch.
