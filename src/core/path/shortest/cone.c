@@ -8,6 +8,8 @@
 #define SPECIALISED __attribute__((always_inline)) static inline
 
 enum {
+    GUIDE_BITS = 14, /* of a slope, after the point */
+    STEEPEST_GUIDE = 1 << 16,
     ROUNDING = 2, /* steps: more than a double is off by */
     DEAD_END_LINES = 8,
     BANDS_AT_ONCE = 48,
@@ -17,12 +19,13 @@ enum {
     WORD_WORK = 2
 };
 
-/* What a scan knows. The first three members are constants in each copy of the code. */
+/* What a scan knows. The first four members are constants in the copies of the code for a point. */
 typedef struct scan {
     gs_axis axis;
     int32_t flip_u; /* 0, or -1 to mirror: a node's index is XORed with it */
-    bool has_margin;
+    bool has_margin, has_open_edge;
     int32_t flip_v;
+    gs_plane lattice;
     gs_scanner *scanner;
     gs_outline *outline;
     int64_t root_u, root_v, margin_u, margin_v;
@@ -34,12 +37,15 @@ static int64_t mirrored(const gs_outline *outline, gs_point point, int axis, int
 }
 
 SPECIALISED scan scan_for(gs_scanner *scanner, const gs_cone *cone, gs_axis axis, int sign_u,
-                          bool has_margin) {
+                          bool is_plain) {
     gs_outline *outline = &scanner->outline;
+    bool has_margin = !is_plain && outline->margin[axis];
     int sign_v = cone->quadrant.sign_v;
     return (scan){.axis = axis,
                   .flip_u = -(sign_u < 0),
                   .has_margin = has_margin,
+                  .has_open_edge = !is_plain && outline->layer,
+                  .lattice = outline->lattice,
                   .flip_v = -(sign_v < 0),
                   .scanner = scanner,
                   .outline = outline,
@@ -63,8 +69,19 @@ int64_t gs_cone_depth(const gs_outline *outline, const gs_cone *cone) {
            mirrored(outline, cone->root, across, cone->quadrant.sign_v);
 }
 
+/* Has the sign of gs_slope_excess. Only a root far beyond an open edge needs its width. */
+SPECIALISED int64_t excess(const scan *s, gs_slope slope, int64_t u, int64_t v) {
+    if (!s->has_open_edge)
+        return u * slope.v - v * slope.u;
+    gs_wide wide = gs_slope_excess(slope, u, v);
+    return (wide > 0) - (wide < 0);
+}
+
 SPECIALISED uint64_t line_word(const scan *s, int32_t index, int32_t line) {
-    return gs_outline_word(s->outline, s->axis, index ^ s->flip_u, line ^ s->flip_v);
+    index ^= s->flip_u;
+    line ^= s->flip_v;
+    return s->has_open_edge ? gs_outline_word(s->outline, s->axis, index, line)
+                            : gs_lattice_word(&s->lattice, s->axis, index, line);
 }
 
 SPECIALISED uint64_t band_word(const scan *s, int32_t index, int32_t band) {
@@ -93,14 +110,14 @@ SPECIALISED int32_t find(const scan *s, int32_t band, int32_t node, int32_t last
 }
 
 SPECIALISED bool is_closed(const scan *s, int32_t node, int32_t line) {
-    return gs_outline_is_closed(s->outline, s->axis, node ^ s->flip_u, line ^ s->flip_v);
+    return line_word(s, node >> GS_PAGE_BITS, line) >> ((node ^ s->flip_u) & GS_PAGE_MASK) & 1;
 }
 
 /* Reports the corner of a node, if it has one on that side. */
 SPECIALISED void sight(const scan *s, int32_t node, int32_t line, int away_u, int away_v) {
     if (is_closed(s, node, line + away_v) ||
         (!s->outline->squeezes && is_closed(s, node + away_u, line + away_v)) ||
-        ((s->has_margin || s->outline->layer) &&
+        ((s->has_margin || s->has_open_edge) &&
          (!is_closed(s, node, line) || is_closed(s, node + away_u, line))))
         return;
     gs_tile tile = {node ^ s->flip_u, line ^ s->flip_v};
@@ -122,85 +139,106 @@ static void keep(gs_scanner *scanner, const gs_cone *cone) {
  * Returns whether anything is left of the cone. */
 SPECIALISED bool cut_high(const scan *s, gs_cone *cone, int32_t wall, int64_t far) {
     int64_t u = gs_tile_start(wall) - s->margin_u - s->root_u;
-    if (gs_slope_excess(cone->high, u, far) > 0)
+    if (excess(s, cone->high, u, far) > 0)
         return true;
-    gs_wide left = gs_slope_excess(cone->low, u, far);
+    int64_t left = excess(s, cone->low, u, far);
     if (left >= 0 && u > 0 && !(s->has_margin && cone->band & 1))
         sight(s, wall, (cone->band - 1) >> 1, -1, 1);
     cone->high = (gs_slope){(uint32_t)u, (uint32_t)far};
     return left > 0;
 }
 
-/* Crosses a band in which the cone spans the nodes `from` to `last`, at most, and the first closed
- * one of those is `wall`. Keeps all parts but one, which it leaves in `*cone`; false if none. */
-SPECIALISED bool cross(const scan *s, gs_cone *cone, int32_t from, int32_t wall, int32_t last) {
-    const gs_cone whole = *cone;
-    int64_t near = band_start(whole.band, s->margin_v) - s->root_v;
-    int64_t far = band_start(whole.band + 1, s->margin_v) - s->root_v;
-    bool survives = wall > from && cut_high(s, cone, wall, far);
-    for (;;) {
+/* Crosses a band by the open runs from `run` on, of which the cone spans no node after `last`.
+ * `*cone` is the part that got through before those, if `survives`. Keeps all parts but one, which
+ * it leaves in `*cone`; false if there is none. */
+SPECIALISED bool cross_runs(const scan *s, const gs_cone *whole, gs_cone *cone, bool survives,
+                            int32_t run, int32_t last) {
+    int64_t near = band_start(whole->band, s->margin_v) - s->root_v;
+    int64_t far = band_start(whole->band + 1, s->margin_v) - s->root_v;
+    while (run <= last) {
         s->outline->work += RUN_WORK;
-        int32_t run = find(s, whole.band, wall, last, false);
         int64_t u = gs_tile_start(run) + s->margin_u - s->root_u;
-        if (run > last)
-            return survives;
-        gs_wide past = gs_slope_excess(whole.high, u, near);
+        int64_t past = excess(s, whole->high, u, near);
         if (past > 0)
-            return survives;
-        gs_cone part = whole;
-        if (gs_slope_excess(whole.low, u, near) >= 0) {
-            if (u > 0 && !(s->has_margin && whole.band & 1))
-                sight(s, run - 1, whole.band >> 1, 1, -1);
+            break;
+        gs_cone part = *whole;
+        if (excess(s, whole->low, u, near) >= 0) {
+            if (u > 0 && !(s->has_margin && whole->band & 1))
+                sight(s, run - 1, whole->band >> 1, 1, -1);
             part.low = (gs_slope){(uint32_t)u, (uint32_t)near};
         }
         if (past == 0)
-            return survives;
-        wall = find(s, whole.band, run, last, true);
+            break;
+        int32_t wall = find(s, whole->band, run, last, true);
         if (wall > last || cut_high(s, &part, wall, far)) {
-            cone->band = whole.band + (s->has_margin ? 1 : 2);
+            cone->band = whole->band + (s->has_margin ? 1 : 2);
             if (survives)
                 keep(s->scanner, cone);
             *cone = part;
             survives = true;
         }
-        if (wall > last)
-            return survives;
+        run = find(s, whole->band, wall, last, false);
     }
+    return survives;
 }
 
-static inline double ratio(gs_slope slope) {
-    return (double)slope.u / slope.v;
+/* A line just outside an edge of a cone, which is quick to follow. It only tells where to look. */
+typedef struct guide {
+    int64_t origin, slope;
+} guide;
+
+static inline int64_t guide_slope(gs_slope edge) {
+    double slope = (double)edge.u / edge.v;
+    return (int64_t)((slope < STEEPEST_GUIDE ? slope : STEEPEST_GUIDE) * (1 << GUIDE_BITS));
 }
 
-/* The node at `offset` steps along `u` from `origin`, or else the last. */
-SPECIALISED int32_t node_at(const scan *s, int64_t origin, double offset) {
-    const double too_far = 0x1p40;
-    int64_t u = origin + (int64_t)(offset < too_far ? offset : too_far);
-    return gs_tile_of(gs_min64(u, gs_tile_start(s->last_node)));
+SPECIALISED guide guide_below(const scan *s, gs_slope edge) {
+    return (guide){s->root_u - s->margin_u - ROUNDING, guide_slope(edge)};
+}
+
+SPECIALISED guide guide_above(const scan *s, gs_slope edge) {
+    int64_t slope = guide_slope(edge);
+    if (slope == (int64_t)STEEPEST_GUIDE << GUIDE_BITS)
+        return (guide){gs_tile_start(s->last_node), 0};
+    return (guide){s->root_u + s->margin_u + ROUNDING, slope + 1};
+}
+
+/* The guide's node at a depth, or else the last. */
+SPECIALISED int32_t node_at(const scan *s, guide line, int64_t v) {
+    int64_t node = (line.origin + (line.slope * v >> GUIDE_BITS)) >> GS_FRACTION_BITS;
+    return (int32_t)gs_min64(node, s->last_node);
 }
 
 SPECIALISED void advance(const scan *s, gs_cone cone) {
-    /* The nodes that are looked at reach a little further than the cone and any rounding. */
-    const int64_t low_origin = s->root_u - s->margin_u - ROUNDING,
-                  high_origin = s->root_u + s->margin_u + ROUNDING;
-    const int32_t step = s->has_margin ? 1 : 2;
-    double low = ratio(cone.low), high = ratio(cone.high);
-    for (int count = 0; count < BANDS_AT_ONCE && s->outline->work < WORK_AT_ONCE;
-         count++, cone.band += step) {
-        double near = (double)(band_start(cone.band, s->margin_v) - s->root_v);
-        double far = (double)(band_start(cone.band + 1, s->margin_v) - s->root_v);
-        int32_t from = node_at(s, low_origin, low * near),
-                last = node_at(s, high_origin, high * far);
-        if (from == s->last_node || cone.band >> 1 > s->last_line)
+    const int32_t step = s->has_margin ? 1 : 2, end = cone.band + BANDS_AT_ONCE * step;
+    guide low = guide_below(s, cone.low), high = guide_above(s, cone.high);
+    int64_t far = band_start(cone.band, s->margin_v) - s->root_v;
+    for (; cone.band != end; cone.band += step) {
+        if (s->has_open_edge && s->outline->work > WORK_AT_ONCE)
+            break;
+        int32_t from = node_at(s, low, far);
+        far = s->has_margin ? band_start(cone.band + 1, s->margin_v) - s->root_v : far + GS_ONE;
+        int32_t last = node_at(s, high, far);
+        if (s->has_open_edge && (from == s->last_node || cone.band >> 1 > s->last_line))
             return;
         s->outline->work += BAND_WORK;
-        int32_t wall = find(s, cone.band, gs_max(from, s->first_node), last, true);
+        int32_t wall =
+            find(s, cone.band, s->has_open_edge ? gs_max(from, s->first_node) : from, last, true);
         if (wall > last)
             continue;
-        if (!cross(s, &cone, from, wall, last))
+        s->outline->work += RUN_WORK;
+        const gs_slope high_before = cone.high;
+        bool survives = wall > from && cut_high(s, &cone, wall, far);
+        int32_t run = find(s, cone.band, wall, last, false);
+        if (__builtin_expect(run <= last, 0)) {
+            gs_cone whole = cone;
+            whole.high = high_before;
+            survives = cross_runs(s, &whole, &cone, survives, run, last);
+            low = guide_below(s, cone.low);
+        }
+        if (!survives)
             return;
-        low = ratio(cone.low);
-        high = ratio(cone.high);
+        high = guide_above(s, cone.high);
     }
     keep(s->scanner, &cone);
 }
@@ -291,6 +329,7 @@ SPECIALISED bool is_dead_end(const scan *s, const gs_cone *cone) {
     if (!cone->low.v || wall >> GS_PAGE_BITS != index)
         return false;
     uint64_t before = line_word(s, index, first_line);
+    const guide low = guide_below(s, cone->low);
     int32_t edge = first; /* no node before this one meets the low edge on the line */
     for (int32_t line = first_line + 1; line <= first_line + DEAD_END_LINES; line++) {
         uint64_t word = line_word(s, index, line), ahead = from_node_on(s, word, edge);
@@ -304,10 +343,9 @@ SPECIALISED bool is_dead_end(const scan *s, const gs_cone *cone) {
         before = word;
         furthest = gs_max(furthest, wall);
         int64_t far = gs_tile_start(line + 1) - s->margin_v - s->root_v;
-        if (gs_slope_excess(cone->low, gs_tile_start(wall) - s->margin_u - s->root_u, far) < 0)
+        if (excess(s, cone->low, gs_tile_start(wall) - s->margin_u - s->root_u, far) < 0)
             return !holds_goal(s, first - 1, furthest, first_line, line + 1);
-        int64_t u = s->root_u + (int64_t)(ratio(cone->low) * (double)far);
-        edge = gs_max(first, gs_tile_of(u - s->margin_u - ROUNDING));
+        edge = gs_max(first, node_at(s, low, far));
     }
     return false;
 }
@@ -319,8 +357,8 @@ typedef enum cone_task {
 } cone_task;
 
 SPECIALISED bool run_as(gs_scanner *scanner, const gs_cone *cone, cone_task task, gs_axis axis,
-                        int sign_u, bool has_margin) {
-    const scan s = scan_for(scanner, cone, axis, sign_u, has_margin);
+                        int sign_u, bool is_plain) {
+    const scan s = scan_for(scanner, cone, axis, sign_u, is_plain);
     if (task == OPEN)
         open_cone(&s, *cone);
     else if (task == ADVANCE)
@@ -328,16 +366,16 @@ SPECIALISED bool run_as(gs_scanner *scanner, const gs_cone *cone, cone_task task
     return task == TEST_DEAD_END && is_dead_end(&s, cone);
 }
 
-/* A point gets code of its own for each direction, in which that is constant. Boxes share one. */
+/* A point within closed edges gets code of its own for each direction. The rest share one copy. */
 SPECIALISED bool run(gs_scanner *scanner, const gs_cone *cone, cone_task task) {
     gs_quadrant quadrant = cone->quadrant;
-    if (scanner->outline.margin[GS_ROWS])
-        return run_as(scanner, cone, task, quadrant.axis, quadrant.sign_u, true);
+    if (scanner->outline.margin[GS_ROWS] || scanner->outline.layer)
+        return run_as(scanner, cone, task, quadrant.axis, quadrant.sign_u, false);
     if (quadrant.axis == GS_ROWS)
-        return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_ROWS, 1, false)
-                                   : run_as(scanner, cone, task, GS_ROWS, -1, false);
-    return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_COLUMNS, 1, false)
-                               : run_as(scanner, cone, task, GS_COLUMNS, -1, false);
+        return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_ROWS, 1, true)
+                                   : run_as(scanner, cone, task, GS_ROWS, -1, true);
+    return quadrant.sign_u > 0 ? run_as(scanner, cone, task, GS_COLUMNS, 1, true)
+                               : run_as(scanner, cone, task, GS_COLUMNS, -1, true);
 }
 
 bool gs_cone_is_dead_end(gs_scanner *scanner, const gs_cone *cone) {

@@ -31,20 +31,25 @@ typedef struct gs_corner {
 void gs_outline_init(gs_outline *outline, const gs_view *view, const gs_plane *lattice,
                      gs_footprint footprint, const gs_body *body);
 
+/* Bit n is set if node 64 * `index` + n of the line is closed, as every one beyond the map is. */
+static inline uint64_t gs_lattice_word(const gs_plane *lattice, gs_axis axis, int32_t index,
+                                       int32_t line) {
+    int32_t across = line >> GS_PAGE_BITS;
+    const gs_lattice_page *page = axis == GS_ROWS ? gs_lattice_page_at(lattice, index, across)
+                                                  : gs_lattice_page_at(lattice, across, index);
+    return page->bits.lines[axis][(line & GS_PAGE_MASK) + 1];
+}
+
 uint64_t gs_outline_edge_word(gs_outline *outline, gs_axis axis, int32_t index, int32_t line);
 
-/* Bit n is set if node 64 * `index` + n of the line is closed. */
+/* As gs_lattice_word, with the map's own outside. */
 static inline uint64_t gs_outline_word(gs_outline *outline, gs_axis axis, int32_t index,
                                        int32_t line) {
     if (__builtin_expect(outline->layer != NULL, 0) &&
         (index < 0 || (index + 1) * GS_PAGE_SIDE + outline->footprint[axis] > outline->size[axis] ||
          line < 0 || line + outline->footprint[!axis] > outline->size[!axis]))
         return gs_outline_edge_word(outline, axis, index, line);
-    int32_t across = line >> GS_PAGE_BITS;
-    const gs_lattice_page *page = axis == GS_ROWS
-                                      ? gs_lattice_page_at(&outline->lattice, index, across)
-                                      : gs_lattice_page_at(&outline->lattice, across, index);
-    return page->bits.lines[axis][(line & GS_PAGE_MASK) + 1];
+    return gs_lattice_word(&outline->lattice, axis, index, line);
 }
 
 static inline bool gs_outline_is_closed(gs_outline *outline, gs_axis axis, int32_t at,

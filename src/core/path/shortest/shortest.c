@@ -62,7 +62,7 @@ static gs_point point_of(const planner *p, uint32_t node) {
     return gs_corner_point(&p->scanner.outline, corner_of(gs_search_node(p->search, node)));
 }
 
-static bool spend(planner *p, uint64_t work) {
+static inline bool spend(planner *p, uint64_t work) {
     return gs_scanner_spend(&p->scanner, work + ZONE_WORK * (uint64_t)p->destination->count);
 }
 
@@ -70,7 +70,7 @@ static uint64_t place_in_queue(const planner *p, double length) {
     return isinf(length) ? UINT64_MAX : (uint64_t)(int64_t)(length * p->scale);
 }
 
-static void queue(const planner *p, double estimate, uint32_t item) {
+static inline void queue(const planner *p, double estimate, uint32_t item) {
     gs_queue_add(p->search, place_in_queue(p, estimate), item);
 }
 
