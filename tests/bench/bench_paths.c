@@ -146,29 +146,6 @@ static double compare_searches(const grid *g, const char *name) {
     return peer / on_grid;
 }
 
-static void report_smoothing(const grid *g) {
-    const char *file = bench_real_path("anyangle/AcrosstheCape.map.scen");
-    if (!file)
-        return;
-    scenario_list rows = scenarios_read(file);
-    job j = job_open(g, 1);
-    double sum = 0, worst = 0;
-    for (const scenario *row = rows.items; row < rows.items + rows.count; row++) {
-        gs_path_query query = {.from = point_at(row->from.x, row->from.y),
-                               .to = point_at(row->to.x, row->to.y)};
-        gs_path path;
-        require(gs_path_find(j.search, j.map, j.regions, &query, &path));
-        sum += path.length / row->length - 1;
-        worst = fmax(worst, path.length / row->length - 1);
-    }
-    double mean = sum / (double)rows.count;
-    printf("Any-angle paths on AcrosstheCape, over the optimum: mean %.4f%%, worst %.2f%%\n",
-           100 * mean, 100 * worst);
-    bench_at_most("mean length, % over the optimum", 100 * mean, 1);
-    job_close(&j);
-    free(rows.items);
-}
-
 /* Grid mode is the same search with no sweep before it, and no smoothing after. */
 static void report_orders(const grid *g, const char *name, double range) {
     job j = job_open(g, ORDER_COUNT);
@@ -301,7 +278,6 @@ int main(void) {
         product *= compare_searches(&grids[i], map_names[i]);
     }
     bench_at_least("grid paths, times libtcod's A* (geometric mean)", cbrt(product), 250);
-    report_smoothing(&grids[1]);
     report_unreachable(&grids[2]);
 
     printf("Orders that the sweep alone settles, and us for one of those or for any order\n");

@@ -79,8 +79,8 @@ START_TEST(any_angle_paths_are_near_the_optimum) {
         excess += ratio - 1;
         too_long += ratio > 1 + 1e-6;
     }
-    ck_assert_uint_le(too_long, 360);
-    ck_assert_double_le(excess / (double)c.rows.count, 0.001);
+    ck_assert_uint_le(too_long, 356);
+    ck_assert_double_le(excess / (double)c.rows.count, 0.00045);
     course_close(&c);
 }
 END_TEST

@@ -42,7 +42,7 @@ static gs_path find(gs_path_query query) {
     return checked_path(search, map, NULL, &query);
 }
 
-START_TEST(takes_the_side_that_the_grid_misjudges) {
+START_TEST(takes_the_shorter_side_either_way) {
     use_grid(grid_drawn(".#.#./...##/..#.#/...../#.#../....."));
     ck_assert_double_eq_tol(find(between(2.5, 1.5, 3.5, 5.5)).length, 4.70246, 1e-5);
     ck_assert_double_eq_tol(find(between(3.5, 5.5, 2.5, 1.5)).length, 4.70246, 1e-5);
@@ -181,7 +181,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, let_go);
-    tcase_add_test(tests, takes_the_side_that_the_grid_misjudges);
+    tcase_add_test(tests, takes_the_shorter_side_either_way);
     tcase_add_test(tests, goes_as_near_as_it_can_and_leaves_walls);
     tcase_add_test(tests, ends_where_a_range_meets_a_wall);
     tcase_add_test(tests, passes_what_it_ignores);

@@ -28,7 +28,7 @@ typedef struct gs_slope {
 typedef struct gs_cone {
     gs_point root;
     gs_slope low, high;
-    int32_t band;  /* the next to cross: see cone.c */
+    int32_t band;  /* the next to cross: see scan.h */
     uint32_t node; /* the root's, for the caller */
     gs_quadrant quadrant;
 } gs_cone;
