@@ -215,6 +215,40 @@ START_TEST(a_tight_gap_leads_to_any_goal) {
 }
 END_TEST
 
+static const struct {
+    const char *rows;
+    gs_path_query query;
+} nooks[] = {
+    {"#.#..#/.#.###/..#.../.#..##/###..#/####..",
+     {.from = AT(3.50372, 2.92801), .to = AT(3.77985, 2.50111), .body = CIRCLE(0.50005)}},
+    {"...#####/.#..##.#/###.#..#/####...#/#..##.##/...##.##",
+     {.from = AT(5.48448, 3.4355),
+      .to = AT(5.83012, 3.09691),
+      .body = {GS_SHAPE_CIRCLE, IN_STEPS(0.785899), IN_STEPS(0.523933), {0}}}},
+    {"..#...#./##...#../###..#../##.##.../##.#..../##......",
+     {.from = AT(3.81259, 2.40468),
+      .to = AT(3.27481, 1.46994),
+      .body = {GS_SHAPE_CIRCLE, IN_STEPS(0.750442), IN_STEPS(0.500294), {0}}}},
+};
+
+START_TEST(a_circle_goes_into_and_out_of_a_nook) {
+    world w = {.g = grid_drawn(nooks[_i / 2].rows), .query = nooks[_i / 2].query};
+    if (_i % 2) {
+        w.query.from = nooks[_i / 2].query.to;
+        w.query.to = nooks[_i / 2].query.from;
+    }
+    w.map = grid_to_map(&w.g);
+    ck_assert_int_eq(gs_search_create(NULL, &w.search), GS_OK);
+    ck_assert_int_eq(gs_regions_build(w.map, &w.query, NULL, &w.regions), GS_OK);
+    ck_assert(!w.regions->cells && !lattice_connects(&w));
+    ck_assert_int_eq(checked_path(w.search, w.map, w.regions, &w.query).status, GS_PATH_FOUND);
+    gs_path settled;
+    ck_assert_int_eq(gs_path_settle(w.map, w.regions, &w.query, (gs_point[2]){0}, &settled), GS_OK);
+    ck_assert_int_eq(settled.status, GS_PATH_UNSETTLED);
+    world_close(&w);
+}
+END_TEST
+
 /* With `ignore`, the cells are made in scratch memory. */
 START_TEST(a_tight_way_survives_any_failure) {
     world w;
@@ -324,6 +358,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_gap_passes_a_circle_of_its_own_width, 0,
                         sizeof gap_tiles / sizeof *gap_tiles);
     tcase_add_test(tests, a_tight_gap_leads_to_any_goal);
+    tcase_add_loop_test(tests, a_circle_goes_into_and_out_of_a_nook, 0, 6);
     tcase_add_test(tests, a_tight_way_survives_any_failure);
     tcase_add_loop_test(tests, lattices_are_sound_after_edits, 0, sizes);
     tcase_add_loop_test(tests, a_circle_hugs_a_corner, 0, 20);

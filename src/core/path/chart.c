@@ -19,10 +19,10 @@ bool gs_chart_open(gs_chart *chart, gs_trip *trip, const gs_regions *given,
 }
 
 const gs_regions *gs_chart_cells(gs_chart *chart, const gs_trip *trip) {
-    if (!chart->cells)
+    if (!chart->cells && !chart->is_borrowed)
         chart->cells = gs_regions_derive(&chart->allocator, trip->mover.view.layer,
-                                         gs_footprint_of_cells(trip->footprint),
-                                         chart->regions->cells, &chart->work, chart->filter.meter);
+                                         gs_trip_cells_footprint(trip), chart->regions->cells,
+                                         &chart->work, chart->filter.meter);
     chart->has_failed = !chart->cells;
     return chart->cells;
 }

@@ -15,6 +15,7 @@ typedef struct gs_chart {
     const gs_regions *regions;
     const gs_regions *cells; /* NULL until they are asked for */
     gs_allocator allocator;
+    bool is_borrowed; /* it was not opened, and may make nothing */
     bool has_failed;
     uint64_t work; /* apart from the trip's, whose budget must not depend on the given regions */
 } gs_chart;

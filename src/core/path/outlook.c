@@ -97,11 +97,34 @@ static bool is_within_map(const gs_trip *trip, gs_point at) {
     return gs_map_check_rect(trip->mover.view.map, tiles) == GS_OK;
 }
 
-static gs_region region_of_cell(const gs_trip *trip, const gs_regions *cells, gs_point at) {
-    return gs_region_at(cells, gs_node_near(trip->mover.view.map, cells->footprint, at));
+static gs_tile cell_at(const gs_trip *trip, const gs_regions *cells, gs_point at) {
+    return gs_node_near(trip->mover.view.map, cells->footprint, at);
 }
 
-/* Widens a circle's domain to all that its cells connect; false if they connect nothing. */
+/* Whether the zone is a point in the map at which the circle has arrived. */
+static bool is_place(const gs_outlook *outlook, const gs_zone *zone) {
+    gs_point point = zone->shape.low;
+    return gs_point_equals(point, zone->shape.high) && is_within_map(&outlook->trip, point) &&
+           gs_mover_fits(&outlook->trip.mover, point) &&
+           gs_zone_holds(&outlook->destination, zone, point);
+}
+
+/* Even on a lattice that loses no gap, a circle may stand in a nook from which no straight leg
+ * leads to a node. That is so rare that the cells are then made for the one query. */
+static bool cells_may_know_more(const gs_outlook *outlook, const gs_domain *walked) {
+    const gs_trip *trip = &outlook->trip;
+    if (trip->mover.body.shape != GS_SHAPE_CIRCLE)
+        return false;
+    if (gs_footprint_needs_cells(trip->footprint) || walked->region == GS_NO_REGION)
+        return true;
+    const gs_destination *destination = &outlook->destination;
+    for (size_t i = 0; i < destination->count; i++)
+        if (!destination->zones[i].has_anchor && is_place(outlook, &destination->zones[i]))
+            return true;
+    return false;
+}
+
+/* Widens a circle's domain to all that its cells connect; false if it cannot enter them. */
 static bool enter_cells(gs_outlook *outlook, gs_chart *chart, gs_domain *domain) {
     gs_trip *trip = &outlook->trip;
     bool is_within = is_within_map(trip, trip->from);
@@ -109,22 +132,31 @@ static bool enter_cells(gs_outlook *outlook, gs_chart *chart, gs_domain *domain)
         return false;
     outlook->tight.entry = is_within ? trip->from : gs_node_point(trip->footprint, outlook->start);
     domain->cells = chart->cells;
-    domain->region = region_of_cell(trip, domain->cells, outlook->tight.entry);
-    return domain->region != GS_NO_REGION;
+    domain->region =
+        gs_region_at(domain->cells, cell_at(trip, domain->cells, outlook->tight.entry));
+    return true;
+}
+
+/* A pocket may lie wholly within one cell, which then counts as closed. */
+static bool cells_lead_to(const gs_outlook *outlook, const gs_domain *domain, gs_point place) {
+    gs_tile cell = cell_at(&outlook->trip, domain->cells, place);
+    if (domain->region != GS_NO_REGION)
+        return gs_region_at(domain->cells, cell) == domain->region;
+    gs_tile entry = cell_at(&outlook->trip, domain->cells, outlook->tight.entry);
+    return cell.x == entry.x && cell.y == entry.y;
 }
 
 /* Finds where a tight way would end in the zone, if any does. */
 static bool find_exit(gs_outlook *outlook, const gs_domain *domain, const gs_zone *zone) {
     gs_trip *trip = &outlook->trip;
     gs_point point = zone->shape.low, end;
-    if (gs_point_equals(point, zone->shape.high) && is_within_map(trip, point) &&
-        region_of_cell(trip, domain->cells, point) == domain->region &&
-        gs_mover_fits(&trip->mover, point) && gs_zone_holds(&outlook->destination, zone, point)) {
+    if (is_place(outlook, zone) && cells_lead_to(outlook, domain, point)) {
         outlook->tight.exit = outlook->tight.end = point;
         return true;
     }
     gs_tile node;
-    if (!gs_domain_reaches(&outlook->destination, domain, zone, &node))
+    if (domain->region == GS_NO_REGION ||
+        !gs_domain_reaches(&outlook->destination, domain, zone, &node))
         return false;
     outlook->tight.exit = gs_node_point(trip->footprint, node);
     bool is_goal_node = gs_zone_finish(&outlook->destination, zone, node, &end);
@@ -210,7 +242,7 @@ gs_path_status gs_outlook_consult(gs_outlook *outlook, gs_chart *chart) {
     if (!outlook->can_search && trip->query->mode == GS_PATH_GRID)
         look_off_grid(outlook, &walked);
     gs_domain whole = walked;
-    if (!has_way(outlook) && outlook->may_be_tight && gs_footprint_needs_cells(trip->footprint) &&
+    if (!has_way(outlook) && outlook->may_be_tight && cells_may_know_more(outlook, &walked) &&
         enter_cells(outlook, chart, &whole))
         find_tight_way(outlook, &whole);
     if (trip->query->nearest)

@@ -215,9 +215,10 @@ static void settle(gs_outlook *outlook, const gs_regions *regions, gs_point poin
     } else if (outlook->has_straight) {
         path->status = GS_PATH_EXISTS;
     } else if (is_quick_to_consult(outlook, regions)) {
-        gs_chart chart = {.regions = regions, .cells = regions->cells};
+        gs_chart chart = {.regions = regions, .cells = regions->cells, .is_borrowed = true};
         bool exists = gs_outlook_consult(outlook, &chart) == GS_PATH_FOUND;
-        path->status = exists ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
+        if (!chart.has_failed)
+            path->status = exists ? GS_PATH_EXISTS : GS_PATH_UNREACHABLE;
     }
 }
 

@@ -13,6 +13,7 @@ enum {
     /* For the meter. */
     GAP_WORK = 60,
     LINE_WORK = 15,
+    SKIP_WORK = 1,
     RUN_WORK = 5,
     PAGE_WORK = 1000
 };
@@ -137,6 +138,9 @@ static uint64_t read_nodes(const gs_layer *layer, gs_footprint footprint, gs_rec
         int32_t end = gs_min((line + 1) * per_line + s.count, nodes.y + nodes.height);
         work += LINE_WORK;
         for (int32_t y = gs_max(line * per_line - s.count, nodes.y); count && y < end; y++) {
+            work += SKIP_WORK;
+            if (closed[y - nodes.y] == span_bits(0, SPAN))
+                continue;
             int32_t k = lines_apart(line, y, footprint.split_y, origin.y);
             int32_t open = k < s.count ? s.first_open[k] : 0;
             for (size_t i = 0; open && i < count; i++)
@@ -230,8 +234,11 @@ static uint64_t read_sides(const gs_layer *layer, gs_footprint footprint, gs_axi
         int32_t end = gs_min(2 * line + 2 + gap_count, first.y + SPAN + 1);
         work += LINE_WORK;
         for (int32_t y = gs_max(2 * line - gap_count + 1, first.y); count && y < end; y++) {
-            int32_t gap = gaps[lines_apart(line, y, 1, false)], whole = (gap - 1) / CELL;
             sides *hit = &lines[y - first.y];
+            work += SKIP_WORK;
+            if (hit->closed == span_bits(0, SPAN))
+                continue;
+            int32_t gap = gaps[lines_apart(line, y, 1, false)], whole = (gap - 1) / CELL;
             for (size_t i = 0; i < count; i++) {
                 run cells = {2 * runs[i].first - whole - first.x,
                              2 * runs[i].end + whole - first.x};
@@ -254,6 +261,11 @@ uint64_t gs_cells_read_page(const gs_layer *layer, gs_footprint footprint, int32
     gs_lattice_bits other;
     uint64_t work = read_sides(layer, footprint, GS_ROWS, first, lines);
     store_lines(lines, GS_ROWS, bits);
+    gs_wide any_closed = 0;
+    for (int i = 0; i < SPAN; i++)
+        any_closed |= lines[i];
+    if (!any_closed)
+        return work;
     work += read_sides(layer, footprint, GS_COLUMNS, (gs_tile){first.y, first.x}, lines);
     store_lines(lines, GS_COLUMNS, &other);
     for (int axis = 0; axis < 2; axis++)

@@ -138,7 +138,7 @@ static bool thread(threader *t, size_t first) {
 bool gs_plan_tight_way(gs_plan *plan, const gs_tight_way *way) {
     gs_search *search = plan->search;
     const gs_map *map = plan->trip->mover.view.map;
-    gs_footprint footprint = gs_footprint_of_cells(plan->trip->footprint);
+    gs_footprint footprint = gs_trip_cells_footprint(plan->trip);
     threader t = {plan->trip, search, footprint, gs_node_near(map, footprint, way->entry),
                   way->entry};
     gs_destination last_cell;

@@ -44,6 +44,13 @@ static inline bool gs_trip_has_stopped(const gs_trip *trip) {
     return gs_mover_has_stopped(&trip->mover);
 }
 
+/* For a circle. */
+static inline gs_footprint gs_trip_cells_footprint(const gs_trip *trip) {
+    gs_footprint footprint = trip->footprint;
+    footprint.radius = (gs_point){trip->mover.body.half_width, trip->mover.body.half_height};
+    return gs_footprint_of_cells(footprint);
+}
+
 /* The body that a taut path touches corners with. */
 gs_body gs_cornering_body(const gs_path_query *query);
 
