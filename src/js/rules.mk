@@ -1,6 +1,6 @@
 # make npm builds the package's tarball: lib/ as it is, the WebAssembly module, and generated types.
 
-NPM_NEEDS := bin/clang:clang bin/wasm-ld:lld deb/wasi-libc:wasi-libc \
+NPM_NEEDS := bin/clang:clang bin/wasm-ld:lld bin/wasm-opt:binaryen deb/wasi-libc:wasi-libc \
 	deb/libclang-rt-dev-wasm32:libclang-rt-dev-wasm32 bin/node:nodejs bin/npm:npm
 NPM_FOLDER := build/npm
 NPM_TARBALL := build/gridsweep-$(VERSION).tgz
@@ -11,6 +11,12 @@ WASM_SOURCES := $(call sources,src/core src/query src/js/wasm) src/codec/cbor_de
 	$(shell grep -LE '<(zlib|zstd|png|expat|zip|errno)\.h>' $(wildcard src/format/*.c))
 WASM_OBJECTS := $(WASM_SOURCES:%.c=build/wasm/%.o)
 WASM_CLANG := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -mnontrapping-fptoint -msign-ext
+
+# Where paths, moves and crowds spend their time. The rest is built for size, without the copies that
+# forced inlining makes.
+WASM_HOT := $(addprefix src/core/,path/jump% path/search.c path/queue.c path/smooth.c path/corners.c body/cast.c \
+	body/move.c sweep/trace.c crowd/press.c crowd/pairs.c)
+WASM_SMALL := -Oz -Dalways_inline=unused
 
 .PHONY: npm
 npm:
@@ -24,7 +30,7 @@ $(BUILD)/generated/cjson/cJSON.h:
 build/wasm/%.o: %.c $(BUILD)/generated/queries.inc | $(BUILD)/generated/cjson/cJSON.h
 	@mkdir -p $(@D) && echo "WASM $<"
 	@$(WASM_CLANG) $(LANGUAGE) $(WARNINGS) -Wconversion -fno-math-errno \
-		$(if $(filter src/core/%,$<),-Os,-Oz) -flto -MMD -MP -c $< -o $@
+		$(if $(filter $(WASM_HOT),$<),-Os,$(WASM_SMALL)) -flto -MMD -MP -c $< -o $@
 
 # JavaScript is the caller of its exports, and the linter reads it as native code.
 build/wasm/src/js/wasm/module.o tidy/src/js/wasm/%: WARNINGS += -Wno-missing-prototypes -Wno-unknown-attributes
@@ -35,6 +41,7 @@ build/wasm/gridsweep.wasm: $(WASM_OBJECTS)
 	@echo "LD $@"
 	@$(WASM_CLANG) -nostartfiles $^ -o $@ \
 		-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
+	@wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext $@ -o $@
 
 $(BUILD)/print_schemas: $(BUILD)/src/js/generate/print_schemas.o $(BUILD)/libservice.a $(BUILD)/libgridsweep.a
 	@$(LINK) $^ $(LIBS) -o $@

@@ -6,7 +6,7 @@ import { connect, load } from "../../build/npm/lib/index.js";
 import { Daemon } from "../web/daemon.mjs";
 import { Dice } from "./random_requests.mjs";
 
-const [PATHS, PEER_PATHS, MOVES, ROUNDS] = [400, 12, 20000, 7];
+const [PATHS, PEER_PATHS, MOVES, ROUNDS] = [400, 12, 20000, 30];
 
 function report(what, measured, relation, target) {
   const isMet = relation === ">=" ? measured >= target : measured <= target;
