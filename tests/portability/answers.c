@@ -113,8 +113,9 @@ static void add_battle(const gs_map *map, const gs_vec2 *ends) {
     for (int i = 0; i < 2 * QUERIES; i++) {
         add(targets[i]);
         add(seen_by[i]);
-        add(verdicts[i / 2]);
     }
+    for (int i = 0; i < QUERIES; i++)
+        add(verdicts[i]);
 }
 
 enum {

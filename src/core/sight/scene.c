@@ -64,7 +64,7 @@ GS_SPECIALIZED void load_range(gs_scene *scene, gs_vec2 step, double radius, gs_
         const int32_t count = gs_min(bounds.y + bounds.height - y, ROWS_AT_ONCE);
         const int32_t depth = y * GS_ONE + GS_ONE / 2 - scene->eye.y;
         int32_t firsts[ROWS_AT_ONCE], ends[ROWS_AT_ONCE];
-        for (int32_t i = 0; i < (count + 3) / 4 * 4; i++) {
+        for (int32_t i = 0; i < count; i++) {
             double down = (depth + i * GS_ONE) * step.y;
             double square = radius * radius - down * down;
             int32_t reach = (int32_t)(sqrt((square + fabs(square)) / 2) / step.x);
@@ -169,7 +169,7 @@ void gs_scene_load_tops(gs_scene *scene, const gs_view *view) {
             scene->tops[i] = GS_NO_TOP;
     for (gs_parts parts = gs_parts_of(on_map); gs_parts_next(&parts);) {
         load_page_tops(scene, gs_plane_page(&map->heights, parts.column, parts.row), parts.part);
-        gs_meter_add(scene->meter, (uint64_t)(parts.part.width * parts.part.height));
+        gs_meter_add(scene->meter, (uint64_t)parts.part.width * (uint64_t)parts.part.height);
     }
     gs_tile own = view->start;
     scene->tops[(own.y - window.y) * window.width + own.x - window.x] = gs_view_top(view, own);

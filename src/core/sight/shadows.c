@@ -166,7 +166,8 @@ GS_SPECIALIZED gs_beam *follow(const half *h, gs_beam beam, gs_beam *top, gs_met
         if (!pass_gap(h, &beam, gap, words))
             break;
     }
-    gs_meter_add(meter, (uint64_t)((ROW_WORK + words) * (beam.row - first_row) + GAP_WORK * gaps));
+    const int32_t work = (ROW_WORK + words) * (beam.row - first_row) + GAP_WORK * gaps;
+    gs_meter_add(meter, (uint64_t)work);
     return top;
 }
 

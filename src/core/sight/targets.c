@@ -151,7 +151,7 @@ static void begin_squad(battle *b, const gs_roster_node *leaf, gs_quarry quarry,
     }
     if (!is_needed)
         return;
-    int32_t nearest[GS_SQUAD_SIZE];
+    int32_t nearest[GS_SQUAD_SIZE] = {0};
     gs_roster_nearest_to_squad(&b->roster, leaf, limits, quarry.teams, nearest);
     for (int32_t i = 0; i < leaf->count; i++) {
         const int32_t own = leaf->first + i;
@@ -199,7 +199,7 @@ static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) 
             waiting[count++] = node->child + 1;
             continue;
         }
-        int32_t inside[GS_SQUAD_SIZE], inside_count = 0;
+        int32_t inside[GS_SQUAD_SIZE] = {0}, inside_count = 0;
         for (int32_t i = node->first; i < node->first + node->count; i++) {
             const gs_member *other = &roster->members[i];
             const double distance = gs_distance_squared(roster->map, from.low, other->at);
@@ -249,10 +249,11 @@ static void run_searches(battle *b, gs_quarry quarry, double longest) {
 
 static void find_targets(battle *b, int32_t *targets) {
     const gs_member *members = b->roster.members;
-    for (size_t i = 0; i < b->units->count; i++)
+    const size_t count = b->units->count;
+    for (size_t i = 0; i < count; i++)
         b->searches[i].found = GS_NOBODY;
     run_searches(b, (gs_quarry){b->roster.nodes->teams, false}, 0);
-    for (size_t i = 0; i < b->units->count && gs_meter_add(b->filter.meter, UNIT_WORK); i++) {
+    for (size_t i = 0; i < count && gs_meter_add(b->filter.meter, UNIT_WORK); i++) {
         const int32_t found = b->searches[i].found;
         targets[members[i].index] = found == GS_NOBODY ? -1 : members[found].index;
     }
@@ -289,16 +290,18 @@ static gs_status check_units(const gs_combatants *units, gs_meter *meter) {
     return GS_OK;
 }
 
-static void find_obstacles(battle *b, const gs_obstacle **obstacles) {
+/* False if the meter stopped. */
+static bool find_obstacles(battle *b, const gs_obstacle **obstacles) {
     const char *const *ids = b->units->obstacles;
     b->obstacles = NULL;
     for (size_t i = 0; ids && i < b->units->count; i++) {
         if (!gs_meter_add(b->filter.meter, ids[i] ? OBSTACLE_WORK : 1))
-            return;
-        obstacles[i] = ids[i] ? gs_map_find_obstacle(b->view.map, ids[i]) : NULL;
+            return false;
+        obstacles[i] = ids[i] ? gs_map_find_obstacle(b->roster.map, ids[i]) : NULL;
         if (obstacles[i])
             b->obstacles = obstacles;
     }
+    return true;
 }
 
 static size_t scratch_size(size_t count) {
@@ -313,12 +316,11 @@ static void fight(battle *b, char *scratch, int32_t *targets) {
     b->searches = (void *)(scratch + sizeof(queue) + gs_roster_size(count));
     const gs_obstacle **obstacles = (void *)(b->searches + count);
     b->pending = (void *)(obstacles + count);
-    b->roster = (gs_roster){b->view.map, b->filter.meter, .members = NULL};
-    find_obstacles(b, obstacles);
-    if (!gs_roster_build(&b->roster, b->units, scratch + sizeof(queue)))
+    if (!find_obstacles(b, obstacles) ||
+        !gs_roster_build(&b->roster, b->units, scratch + sizeof(queue)))
         return;
     b->diameter =
-        gs_distance_squared(b->view.map, b->roster.nodes->box.low, b->roster.nodes->box.high);
+        gs_distance_squared(b->roster.map, b->roster.nodes->box.low, b->roster.nodes->box.high);
     if (b->seen_by)
         memset(b->seen_by, 0, count * sizeof *b->seen_by);
     find_targets(b, targets);
@@ -340,6 +342,7 @@ gs_status gs_targets(const gs_map *map, const gs_combatants *units, const gs_fil
         return status;
 
     b.units = units;
+    b.roster = (gs_roster){.map = map, .meter = b.filter.meter};
     b.heights = gs_map_has_heights(map) ? units->heights : NULL;
     b.seen_by = seen_by;
     char *scratch = gs_allocate(allocator, scratch_size(units->count));

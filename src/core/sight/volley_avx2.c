@@ -242,7 +242,7 @@ KERNEL void judge(pool *p) {
     for (size_t at = 0; at < count; at += LANES) {
         const ints low = load(p->parts[LOW] + at), rise = load(p->parts[RISE] + at);
         const ints doubt = (rise >> HEIGHT_DOUBT_BITS) + smaller(rise, all(2));
-        const floats rate = to_floats(rise) * (1.0F / (1 << TIME_BITS));
+        const floats rate = to_floats(rise) * (1 / (float)(1 << TIME_BITS));
         mask may_block = less(low, low), blocks = may_block;
 #pragma GCC unroll 4
         for (int i = 0; i < STRIDE; i++) {

@@ -92,6 +92,16 @@ static inline bool passes_corner(const gs_view *view, gs_tile opposite) {
            (corners == GS_CORNERS_GRAZE && !gs_view_blocks(view, opposite.x, opposite.y));
 }
 
+/* For a tile that blocks in the layer. Looking among the ignored obstacles takes as long as several
+ * jumps; it is not counted at the two ends, which the vector kernel opens by itself. */
+static bool is_opened(const gs_view *view, gs_tile tile, uint32_t *jumps) {
+    const bool is_end = (tile.x == view->start.x && tile.y == view->start.y) ||
+                        (tile.x == view->end.x && tile.y == view->end.y);
+    if (view->filter->ignore_count && !is_end)
+        *jumps += 3;
+    return !gs_view_blocks(view, tile.x, tile.y);
+}
+
 /* The slow judgement of where the segment enters `tile`. If it is known to enter a wall there by
  * a face, `upright` tells which. */
 static bool is_solid_at_entry(const gs_view *view, gs_line line, gs_tile tile, bool enters_face,
@@ -143,7 +153,7 @@ __attribute__((always_inline)) static inline bool walk(const gs_view *view, gs_p
             if (side == 0 && on_line && !strict)
                 side = length_of_face(view, tile, steep, steep ? y.sign : x.sign);
             if (side == 0 && view->has_exceptions && !strict_on_line)
-                side = !gs_view_blocks(view, tile.x, tile.y);
+                side = is_opened(view, tile, jumps);
             const bool enters_wall = side == 0 && !touches;
             if (enters_wall && !hit)
                 return true;
