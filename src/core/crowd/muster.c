@@ -79,14 +79,17 @@ static uint8_t view_of(muster *m, int team) {
 static void read_unit(muster *m, uint32_t i, gs_unit *unit) {
     const gs_army *army = m->step->army;
     double speed = army->max_distance[i] * m->step->steps_per_unit;
-    *unit = (gs_unit){.at = army->at[i],
-                      .half_width = m->body.half_width,
-                      .half_height = m->body.half_height,
-                      .radius = (float)(m->radius * m->step->steps_per_unit),
-                      .speed = speed < 1 ? 0 : (float)(speed < LONGEST ? speed : LONGEST),
-                      .give = army->mass ? give_of(army->mass[i]) : 1,
-                      .group = army->order ? army->order[i] : GS_NO_GROUP,
-                      .view = army->team ? view_of(m, army->team[i]) : 0};
+    /* Member by member, as clearing all of it would take longer than the rest. */
+    unit->at = army->at[i];
+    unit->half_width = m->body.half_width;
+    unit->half_height = m->body.half_height;
+    unit->radius = (float)(m->radius * m->step->steps_per_unit);
+    unit->speed = speed < 1 ? 0 : (float)(speed < LONGEST ? speed : LONGEST);
+    unit->give = army->mass ? give_of(army->mass[i]) : 1;
+    unit->group = army->order ? army->order[i] : GS_NO_GROUP;
+    unit->view = army->team ? view_of(m, army->team[i]) : 0;
+    unit->state = (gs_unit_state){0};
+    unit->is_stuck = false;
     if (unit->speed == 0)
         unit->give = 0;
     if (army->state && (unit->group != GS_NO_GROUP || has_point(army, i)))

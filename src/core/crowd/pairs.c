@@ -13,6 +13,7 @@ enum {
     LEAST_CELL = 256, /* steps, so that a key has at most 25 bits for each axis */
     LONGEST_RUN = 48,
     SAMPLE = 8,
+    USUAL_PAIRS = 4,
     MAX_PAIRS_OF_A_UNIT = 32,
     WORK_OF_A_UNIT = 30,
     WORK_OF_A_CANDIDATE = 3,
@@ -30,7 +31,7 @@ typedef struct cell_grid {
 typedef struct entry {
     uint64_t key;
     gs_point at;
-    float reach;
+    float reach, radius;
     uint32_t index;
 } entry;
 
@@ -52,6 +53,8 @@ static float reach_of(const gs_unit *unit) {
 
 /* Each grid is for twice the reach of the one before. */
 static int grid_index(const finder *f, float reach) {
+    if (reach < 2 * f->least_reach)
+        return 0;
     int index = 31 - __builtin_clz((uint32_t)(reach / f->least_reach));
     GS_ASSERT(index < MAX_GRIDS);
     return index;
@@ -62,7 +65,7 @@ static uint64_t cell_on_axis(const cell_grid *grid, int32_t at, int32_t low, flo
     return 1 + (uint64_t)(int64_t)((double)((int64_t)at - low) * scale * grid->cells_per_step);
 }
 
-static uint64_t key_of(const finder *f, const cell_grid *grid, gs_point at) {
+static inline uint64_t key_of(const finder *f, const cell_grid *grid, gs_point at) {
     gs_xy scale = f->step->scale;
     return grid->first_key + cell_on_axis(grid, at.y, f->low.y, scale.y) * grid->columns +
            cell_on_axis(grid, at.x, f->low.x, scale.x);
@@ -117,14 +120,15 @@ static bool sort_units(finder *f) {
         return false;
     for (uint32_t i = 0; i < step->count; i++) {
         const gs_unit *unit = &step->units[items[i].index];
-        f->entries[i] = (entry){items[i].key, unit->at, reach_of(unit), items[i].index};
+        f->entries[i] =
+            (entry){items[i].key, unit->at, reach_of(unit), unit->radius, items[i].index};
     }
     f->entries[step->count].key = UINT64_MAX;
     return true;
 }
 
 /* The first entry whose key is at least `key`. It is usually at `hint` or soon after. */
-static uint32_t seek(const finder *f, uint32_t hint, uint64_t key) {
+static inline uint32_t seek(const finder *f, uint32_t hint, uint64_t key) {
     const entry *entries = f->entries;
     uint32_t low = 0, high = hint;
     if (!hint || entries[hint - 1].key < key) {
@@ -142,26 +146,32 @@ static uint32_t seek(const finder *f, uint32_t hint, uint64_t key) {
     return low;
 }
 
-/* Lists the pairs with a run of entries, with the offset in place of the normal. */
-static inline void meet_run(finder *f, const entry *own, uint32_t begin, uint32_t end) {
+/* Lists the pairs with a run of entries, with their offset in place of the normal and the sum of
+ * their radii in place of the gap. */
+static inline void meet_run(finder *f, const entry *unit, uint32_t begin, uint32_t end) {
     gs_step *step = f->step;
-    uint32_t stride = 1, count = step->pair_count;
+    const entry own = *unit, *entries = f->entries;
+    const gs_xy scale = step->scale;
+    uint32_t stride = 1;
     if (end - begin > LONGEST_RUN) {
         stride = (end - begin) / SAMPLE;
-        begin += gs_scatter(own->index + (uint32_t)own->at.x) % stride;
+        begin += gs_scatter(own.index + (uint32_t)own.at.x) % stride;
     }
-    gs_pair *pairs = step->pairs;
-    for (uint32_t i = begin; i < end && count < f->limit; i += stride) {
-        const entry *other = &f->entries[i];
-        gs_xy offset = gs_step_offset(step, own->at, other->at);
-        float reach = own->reach + other->reach;
-        pairs[count].a = own->index;
-        pairs[count].b = other->index;
-        pairs[count].normal = offset;
-        count += gs_xy_dot(offset, offset) < reach * reach;
+    gs_pair *pair = step->pairs + step->pair_count;
+    for (uint32_t i = begin; i < end; i += stride) {
+        const entry *other = &entries[i];
+        gs_xy offset = {(float)((int64_t)other->at.x - own.at.x) * scale.x,
+                        (float)((int64_t)other->at.y - own.at.y) * scale.y};
+        float reach = own.reach + other->reach;
+        pair->a = own.index;
+        pair->b = other->index;
+        pair->normal = offset;
+        pair->gap = own.radius + other->radius;
+        pair += gs_xy_dot(offset, offset) < reach * reach;
     }
     f->work += (uint64_t)WORK_OF_A_CANDIDATE * (1 + (stride > 1 ? SAMPLE : end - begin));
-    step->pair_count = count;
+    uint32_t count = (uint32_t)(pair - step->pairs);
+    step->pair_count = count < f->limit ? count : f->limit;
 }
 
 /* Where a run began and ended for the unit before. */
@@ -169,7 +179,7 @@ typedef struct run {
     uint32_t begin, end;
 } run;
 
-static void meet_cells(finder *f, const entry *own, uint64_t middle_key, run *last) {
+static inline void meet_cells(finder *f, const entry *own, uint64_t middle_key, run *last) {
     last->begin = seek(f, last->begin, middle_key - 1);
     last->end = seek(f, last->end, middle_key + 2);
     meet_run(f, own, last->begin, last->end);
@@ -182,9 +192,10 @@ static void meet_grid(finder *f, int index) {
     memset(runs, 0, (size_t)f->grid_count * sizeof *runs);
     for (uint32_t i = grid->begin; i < grid->end; i++) {
         f->limit = step->pair_count + MAX_PAIRS_OF_A_UNIT;
-        if (f->limit * sizeof(gs_pair) > step->crowd->buffers[GS_BUFFER_PAIRS].size)
-            step->pairs = gs_step_reserve(step, GS_BUFFER_PAIRS, f->limit * sizeof(gs_pair),
-                                          step->pair_count * sizeof(gs_pair));
+        size_t room = (f->limit + LONGEST_RUN + 1) * sizeof(gs_pair);
+        if (room > step->crowd->buffers[GS_BUFFER_PAIRS].size)
+            step->pairs =
+                gs_step_reserve(step, GS_BUFFER_PAIRS, room, step->pair_count * sizeof(gs_pair));
         if (!gs_step_spend(step, f->work))
             return;
         f->work = 0;
@@ -202,9 +213,9 @@ static void meet_grid(finder *f, int index) {
     }
 }
 
-static void measure(const gs_step *step, gs_pair *pair) {
+static void measure(gs_pair *pair) {
     float distance = gs_xy_length(pair->normal);
-    pair->gap = distance - (step->units[pair->a].radius + step->units[pair->b].radius);
+    pair->gap = distance - pair->gap;
     if (distance == 0) {
         uint32_t bits = gs_scatter(pair->a * 0x10001U + pair->b);
         pair->normal = (gs_xy){(float)(bits & 0xffff) - 32767.5F, (float)(bits >> 16) - 32767.5F};
@@ -216,11 +227,12 @@ static void measure(const gs_step *step, gs_pair *pair) {
 void gs_step_find_pairs(gs_step *step) {
     finder f = {.step = step};
     step->pair_count = 0;
-    step->pairs = step->crowd->buffers[GS_BUFFER_PAIRS].memory;
-    if (!sort_units(&f))
+    step->pairs = gs_step_reserve(step, GS_BUFFER_PAIRS,
+                                  (size_t)step->count * USUAL_PAIRS * sizeof(gs_pair), 0);
+    if (!step->pairs || !sort_units(&f))
         return;
     for (int index = 0; index < f.grid_count; index++)
         meet_grid(&f, index);
     for (uint32_t i = 0; gs_step_goes_on(step, i, step->pair_count, WORK_OF_A_PAIR); i++)
-        measure(step, &step->pairs[i]);
+        measure(&step->pairs[i]);
 }

@@ -20,17 +20,26 @@ static const float STOP = 1.6F;    /* times a pair's slack, beyond which it is s
  * crowds settle. */
 static const float LEAST_PUSH = 0.01F, LEAST_SHARE = 0.05F;
 
-/* Each returns whether it had more than rounding to mend. */
+/* Returns how deep the pair was. */
+static inline float press_pair(gs_xy *shifts, const gs_pair *pair) {
+    gs_xy *a = &shifts[pair->a], *b = &shifts[pair->b], normal = pair->normal;
+    float depth = gs_positive(gs_xy_dot(gs_xy_minus(*a, *b), normal) - pair->gap),
+          own = depth * pair->share;
+    *a = gs_xy_minus(*a, gs_xy_times(normal, own));
+    *b = gs_xy_plus(*b, gs_xy_times(normal, depth - own));
+    return depth;
+}
+
+/* Each pass returns whether it had more than rounding to mend. Pairs that follow each other share a
+ * unit and would wait for each other, so this one works on four parts of the list in turn. */
 static bool press_pairs(gs_xy *shifts, const gs_pair *pair, const gs_pair *end) {
+    ptrdiff_t part = (end - pair) / 4;
     float deepest = 0;
-    for (; pair < end; pair++) {
-        gs_xy a = shifts[pair->a], b = shifts[pair->b];
-        float depth = gs_positive(gs_xy_dot(gs_xy_minus(a, b), pair->normal) - pair->gap);
-        float own = depth * pair->share;
-        shifts[pair->a] = gs_xy_minus(a, gs_xy_times(pair->normal, own));
-        shifts[pair->b] = gs_xy_plus(b, gs_xy_times(pair->normal, depth - own));
-        deepest = gs_greater(deepest, depth);
-    }
+    for (const gs_pair *rest = pair + 4 * part; rest < end; rest++)
+        deepest = gs_greater(deepest, press_pair(shifts, rest));
+    for (end = pair + part; pair < end; pair++)
+        for (int i = 0; i < 4; i++)
+            deepest = gs_greater(deepest, press_pair(shifts, pair + i * part));
     return deepest > 1;
 }
 
@@ -116,7 +125,7 @@ void gs_step_press(gs_step *step) {
     int holds = 0;
     for (; holds < HOLDS && run_pass(step, hold_pairs); holds++)
         press_fences(step);
-    for (int stops = 0; holds && stops < HOLDS && run_pass(step, stop_pairs); stops++)
+    for (int stops = 0; holds == HOLDS && stops < HOLDS && run_pass(step, stop_pairs); stops++)
         continue;
     if (holds)
         bound_shifts(step);
