@@ -3,7 +3,7 @@
 
 enum {
     WORK_OF_A_ROW = 16,
-    WORK_OF_A_TILE = 8
+    WORK_OF_A_TILE = 16
 };
 
 static bool snap_reach(double range, double step, int32_t *reach) {

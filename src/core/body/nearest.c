@@ -41,7 +41,7 @@ static void accept(search *s, gs_point point, double squared) {
 static bool is_buried(search *s, gs_extent a) {
     const gs_view *view = &s->mover->view;
     gs_strip row = {false, gs_tile_of(a.y.low - 1), gs_tile_of(a.x.low - 1), gs_tile_of(a.x.high)};
-    for (; !view->has_exceptions && row.slice <= gs_tile_of(a.y.high); row.slice++) {
+    for (; !gs_view_opens_an_end(view) && row.slice <= gs_tile_of(a.y.high); row.slice++) {
         for (int32_t x = row.first, count; x <= row.last; x += count, s->spot.work++) {
             count = gs_min(x | GS_PAGE_MASK, row.last) - x + 1;
             if (!gs_mover_spend(s->mover, WORK_OF_A_WORD) ||
@@ -49,7 +49,7 @@ static bool is_buried(search *s, gs_extent a) {
                 return false;
         }
     }
-    return !view->has_exceptions;
+    return !gs_view_opens_an_end(view);
 }
 
 /* What keeps the body from a point. */
@@ -259,7 +259,7 @@ gs_spot gs_extent_nearest_free(const gs_mover *mover, gs_extent extent, gs_point
 static gs_interval room(const gs_view *view, int32_t size, int32_t half) {
     if (view->map->def.outside_open)
         return (gs_interval){-GS_MAX_STEPS, GS_MAX_STEPS};
-    int64_t margin = view->filter->ignore_start || view->filter->ignore_end ? GS_ONE : 0;
+    int64_t margin = gs_view_opens_an_end(view) ? GS_ONE : 0;
     return (gs_interval){half - margin, gs_tile_start(size) - half + margin};
 }
 

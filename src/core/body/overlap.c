@@ -33,10 +33,10 @@ static bool find_in_strip(const gs_view *view, gs_point at, gs_strip row, gs_til
     return found;
 }
 
-/* The same for a row that lies in the map, fits one word and has no exceptions. */
+/* The same for a row that lies in the map, fits one word and has no open end. */
 static inline bool find_in_word(const gs_view *view, gs_point at, gs_strip row, gs_tile *tile) {
-    uint64_t bits = gs_layer_bits(view->layer, row.first, row.slice) &
-                    gs_span_bits(0, row.last - row.first + 1);
+    uint64_t bits =
+        gs_view_bits(view, row.first, row.slice) & gs_span_bits(0, row.last - row.first + 1);
     if (!bits)
         return false;
     int32_t centre = gs_tile_of(at.x) - row.first;
@@ -53,7 +53,7 @@ bool gs_mover_overlaps(const gs_mover *mover, gs_point at, gs_tile *tile) {
     const gs_view *view = &mover->view;
     gs_rect tiles = gs_body_tiles(&mover->body, at, at);
     bool is_plain =
-        !view->has_exceptions && tiles.width <= GS_PAGE_SIDE &&
+        !gs_view_opens_an_end(view) && tiles.width <= GS_PAGE_SIDE &&
         gs_map_contains(view->map, tiles.x, tiles.y) &&
         gs_map_contains(view->map, tiles.x + tiles.width - 1, tiles.y + tiles.height - 1);
     /* From the centre outwards, down and up in turn. */
@@ -69,7 +69,7 @@ bool gs_mover_overlaps(const gs_mover *mover, gs_point at, gs_tile *tile) {
             (is_plain ? find_in_word(view, at, row, tile) : find_in_strip(view, at, row, tile)) &&
             reaches(&mover->body, at, *tile);
     }
-    gs_mover_spend(mover, (uint64_t)looks * WORK_OF_A_ROW);
+    gs_mover_spend(mover, (uint64_t)looks * (view->has_exceptions ? 3 : 1) * WORK_OF_A_ROW);
     return overlaps;
 }
 

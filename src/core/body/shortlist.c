@@ -1,7 +1,7 @@
 #include "core/body/shortlist.h"
 
 enum {
-    WORK_OF_A_COMPARISON = 6
+    WORK_OF_A_COMPARISON = 10
 };
 
 static bool comes_before(const gs_shortlist *list, gs_near_tile a, gs_near_tile b) {

@@ -4,7 +4,12 @@
 
 #include "core/sweep/view.h"
 
-#define GS_WORK_OF_AN_OPENED_TILE 8
+#define GS_WORK_OF_AN_OPENED_TILE 12
+
+/* Whether the view opens a tile that no word of it shows as open. */
+static inline bool gs_view_opens_an_end(const gs_view *view) {
+    return view->filter->ignore_start || view->filter->ignore_end;
+}
 
 typedef struct gs_strip {
     bool vertical;
@@ -20,7 +25,8 @@ static inline gs_tile gs_strip_tile(const gs_strip *strip, int32_t index) {
     return strip->vertical ? (gs_tile){strip->slice, index} : (gs_tile){index, strip->slice};
 }
 
-/* The strip's tiles in the aligned 64 that hold `index`, before the filter opens any. */
+/* The strip's tiles in the aligned 64 that hold `index`, but for those that `ignore` opens in a
+ * row. */
 static inline uint64_t gs_strip_word(const gs_view *view, const gs_strip *strip, int32_t index) {
     const gs_map_def *def = &view->map->def;
     int32_t start = index & ~GS_PAGE_MASK, last = strip->last;
@@ -29,6 +35,8 @@ static inline uint64_t gs_strip_word(const gs_view *view, const gs_strip *strip,
     if (gs_map_contains(view->map, tile.x, tile.y)) {
         const gs_layer_page *page = gs_layer_page_at(view->layer, tile.x, tile.y);
         word = (strip->vertical ? page->columns : page->rows)[strip->slice & GS_PAGE_MASK];
+        if (view->has_exceptions && !strip->vertical)
+            word = gs_view_word(view, tile.x >> GS_PAGE_BITS, tile.y);
         if (def->outside_open)
             last = gs_min(last, (strip->vertical ? def->height : def->width) - 1);
     }

@@ -95,6 +95,7 @@ void gs_unit_measure(const gs_step *step, gs_unit *unit, uint16_t goal) {
 
 static void steer_at_point(const gs_step *step, gs_unit *unit, gs_point to) {
     unit->round.seeks_spot = true;
+    unit->state.has_no_way = false;
     if (unit->state.phase == GS_PHASE_RESTING) {
         unit->round.remaining = gs_xy_length(gs_step_offset(step, unit->at, to));
         if (!gs_unit_is_displaced(step, unit))
@@ -104,7 +105,6 @@ static void steer_at_point(const gs_step *step, gs_unit *unit, gs_point to) {
     unit->round.remaining = head_for(step, unit, to);
     unit->round.finishes = unit->round.lands;
     unit->state.phase = GS_PHASE_DIRECT;
-    unit->state.has_no_way = false;
 }
 
 /* A unit at rest plans only to see whether a wall has come between it and its goal, or a way has

@@ -80,7 +80,7 @@ static int choose_detour(const gs_step *step, const gs_unit *unit) {
     uint32_t barred = unit->round.barred;
     if (unit->round.meets_right_turner)
         return first_free(barred, QUARTER, 1);
-    int notch = unit->state.detour, side = notch < 0 ? -1 : 1;
+    int notch = (int)unit->state.detour, side = notch < 0 ? -1 : 1;
     int turns = 1 + (int)(2 * gs_lesser(unit->round.stride / unit->radius, 4));
     while (turns-- && notch && !has_notch(barred, notch - side))
         notch -= side;

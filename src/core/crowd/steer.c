@@ -43,7 +43,7 @@ static bool holds_place(const gs_unit *other, const gs_unit *unit) {
 }
 
 static bool stands_firm(const gs_unit *other, const gs_unit *unit) {
-    if (other->round.walks)
+    if (other->round.walks && other->speed > 0)
         return other->give == 0 && gs_xy_dot(other->round.heading, unit->round.heading) < 0.5F;
     return other->give * MUCH_HEAVIER <= unit->give || holds_place(other, unit);
 }
