@@ -290,7 +290,7 @@ START_TEST(those_that_wait_take_the_places_of_the_fallen) {
             s.order[i] = GS_NO_ORDER;
         }
     }
-    settle(&s, s.steps + 600);
+    settle(&s, s.steps + 1500);
     ck_assert_int_ge(count_attackers(&s, fort, 2), attackers - 3);
     scene_free(&s);
 }

@@ -23,6 +23,7 @@
 
 #define GS_NO_GROUP (-1)
 #define GS_MAX_FENCES 4
+#define GS_CLOSE 4.0F     /* to a goal, in radii */
 #define GS_TOUCHING 0.15F /* a gap of this many radii */
 
 /* What is found out about a unit in one round. */
@@ -48,6 +49,7 @@ typedef struct gs_round {
     bool is_melee;    /* it is to stand close by a building */
     bool meets_mate, meets_resting_mate, nears_walking_mate;
     bool waits_behind_mate;  /* one at rest is between it and its goal */
+    bool is_kept_off;        /* by one that is at rest, or as near to a goal of its own */
     bool meets_waiter;       /* a mate at rest out of range */
     bool may_detour;         /* it is near one that stands firm, or one that goes round such */
     uint8_t holders;         /* mates near it that are at rest in range */
@@ -254,11 +256,10 @@ void gs_unit_meet_turner(gs_unit *unit, const gs_unit *other, gs_xy toward);
 /* Once it has met them all: sets its detour, and returns the direction of that. */
 gs_xy gs_unit_detour(const gs_step *step, gs_unit *unit);
 
-/* Makes a unit that is at rest set out afresh. */
+/* Makes a unit that is at rest set out afresh. An attacker looks only nearby for a new place. */
 static inline void gs_unit_wake(gs_unit *unit) {
-    bool gave_up = unit->state.rest_code && unit->round.is_melee;
     if (unit->state.phase == GS_PHASE_RESTING)
-        unit->state = (gs_unit_state){.impatience = gave_up ? GS_SECOND_TRY : 0};
+        unit->state = (gs_unit_state){.impatience = unit->round.is_melee ? GS_SECOND_TRY : 0};
 }
 
 /* About how far from its goal a unit came to rest. */

@@ -14,8 +14,7 @@ enum {
 };
 
 static const float PACKING = 0.8F;  /* the share of a gathered group's disc that units cover */
-static const float CLOSE = 4;       /* radii from a spot */
-static const float SEARCH = 2.5F;   /* times that an attacker walks round a building for a place */
+static const float SEARCH = 3.0F;   /* times that an attacker walks round a building for a place */
 static const float CROWDED = 0.85F; /* the share of that circuit which attackers fill at best */
 
 static float disc_radius(float area) {
@@ -164,15 +163,14 @@ void gs_unit_review(gs_unit *unit, gs_xy moved) {
         return;
     }
     round->finishes = false;
-    bool is_close = round->seeks_spot && round->remaining < CLOSE * unit->radius;
+    bool is_close = round->seeks_spot && round->remaining < GS_CLOSE * unit->radius;
     int change = frustration(unit, moved, is_close);
     state->impatience = (uint8_t)gs_clamp64(state->impatience + change, 0, GS_MAX_IMPATIENCE);
     state->yields &= state->impatience > 0;
     /* It may have been pushed behind a wall, or a building may be new. */
     if (change > 0 && round->is_walled && state->coast > IMPATIENT_COAST)
         state->coast = IMPATIENT_COAST;
-    /* Something stands on its spot. A wall does not count. */
-    if (state->impatience == GS_MAX_IMPATIENCE && is_close &&
-        (round->barred || round->swerve.x != 0 || round->swerve.y != 0))
+    /* Something stands on its spot. A wall does not count, nor one that passes by. */
+    if (state->impatience == GS_MAX_IMPATIENCE && is_close && round->is_kept_off)
         gs_unit_rest(unit);
 }

@@ -11,7 +11,7 @@
 enum {
     GS_MAX_COAST = 15,
     GS_MAX_IMPATIENCE = 31,
-    GS_SECOND_TRY = 28, /* the impatience of an attacker that has given up before */
+    GS_SECOND_TRY = 28, /* the impatience of an attacker that has been at rest before */
     GS_NOTCHES = 32,    /* to a full turn, for detours */
     GS_MAX_REST_CODE = 63,
     GS_BEARINGS = 4096

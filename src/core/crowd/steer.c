@@ -74,6 +74,8 @@ static bool must_yield(const gs_unit *unit, const gs_unit *other, gs_xy toward) 
 static void heed(gs_unit *unit, const gs_unit *other, gs_xy toward, float gap) {
     if (stands_firm(other, unit))
         gs_unit_meet_firm(unit, toward, gap);
+    unit->round.is_kept_off |=
+        !other->round.walks || other->round.remaining < GS_CLOSE * other->radius;
     if (other->state.detour)
         gs_unit_meet_turner(unit, other, toward);
     if (gap < GS_TOUCHING * unit->radius && gs_xy_dot(unit->round.heading, toward) > IN_THE_WAY &&

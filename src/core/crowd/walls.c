@@ -208,6 +208,10 @@ static void move_unit(gs_step *step, gs_unit *unit, gs_xy shift) {
     step->has_pushed |= !has_its_way && !gs_point_equals(from, to);
     if (unit->round.walks)
         gs_unit_review(unit, moved);
+    /* From a new place it counts its neighbours anew, or a shove would look like one of them
+     * falling. */
+    if (!gs_point_equals(from, to))
+        unit->state.holders = 0;
 }
 
 void gs_step_move(gs_step *step) {
