@@ -11,7 +11,7 @@ describe() {
         CFLAGS='-O0 -g -fno-eliminate-unused-debug-types' "$work/$2/libgridsweep.so" >/dev/null
     abidw --load-all-types --out-file "$work/$2.xml" "$work/$2/libgridsweep.so.0"
     cc -dM -E -I"$1/include" "$1/include/gridsweep/gridsweep.h" | grep '^#define GS_' |
-        grep -v ' GS_VERSION \| GS_DEFAULT_' | sort >"$work/$2.macros"
+        grep -v ' GS_VERSION \| GS_API \| GS_DEFAULT_' | sort >"$work/$2.macros"
 }
 
 # compare OLD NEW

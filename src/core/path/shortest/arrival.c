@@ -17,11 +17,11 @@ static const gs_map *map_of(const gs_destination *destination) {
     return destination->trip->mover.view.map;
 }
 
-static int32_t along(gs_point point, int axis) {
+static int32_t along(gs_point point, gs_axis axis) {
     return axis == GS_ROWS ? point.x : point.y;
 }
 
-static double step_along(const gs_map *map, int axis) {
+static double step_along(const gs_map *map, gs_axis axis) {
     return axis == GS_ROWS ? map->step.x : map->step.y;
 }
 
@@ -30,14 +30,14 @@ static gs_point point_on(gs_axis axis, int32_t u, int32_t v) {
 }
 
 /* The outline's node that spans a coordinate, or the outermost that matters. */
-static int32_t node_spanning(const gs_outline *outline, int axis, double steps) {
+static int32_t node_spanning(const gs_outline *outline, gs_axis axis, double steps) {
     double node = floor((steps - outline->shift[axis]) / GS_ONE);
     return (int32_t)fmax(fmin(node, outline->last[axis]), outline->first[axis]);
 }
 
 /* The first and last node along an axis that the zone reaches, with one to spare. */
-static void span_zone(const gs_outline *outline, const gs_map *map, const gs_zone *zone, int axis,
-                      int32_t span[2]) {
+static void span_zone(const gs_outline *outline, const gs_map *map, const gs_zone *zone,
+                      gs_axis axis, int32_t span[2]) {
     double reach = zone->reach / step_along(map, axis) + GS_ONE;
     span[0] = node_spanning(outline, axis, along(zone->core.low, axis) - reach);
     span[1] = node_spanning(outline, axis, along(zone->core.high, axis) + reach);
@@ -85,7 +85,7 @@ static void land_on_faces(const zone_walk *w, int32_t line, int away) {
     const gs_outline *outline = &w->scanner->outline;
     const gs_map *map = map_of(w->destination);
     gs_area core = w->zone->core;
-    int axis = w->axis, across = !axis;
+    gs_axis axis = w->axis, across = !axis;
     int32_t v = line * GS_ONE + GS_ONE / 2 + away * (GS_ONE / 2 + outline->margin[across]) +
                 outline->shift[across];
     int64_t nearest = gs_clamp64(v, along(core.low, across), along(core.high, across));
@@ -186,7 +186,7 @@ double gs_arrival_bound(const gs_destination *destination, gs_point at) {
 double gs_arrival_bound_through(const gs_outline *outline, const gs_destination *destination,
                                 const gs_cone *cone) {
     const gs_map *map = map_of(destination);
-    int axis = cone->quadrant.axis;
+    gs_axis axis = cone->quadrant.axis;
     double depth = (double)gs_cone_depth(outline, cone), least = INFINITY;
     double step_u = step_along(map, axis), step_v = step_along(map, !axis);
     double low = depth * step_u * cone->low.u / cone->low.v;

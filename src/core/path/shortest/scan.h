@@ -27,7 +27,7 @@ typedef struct scan {
     int32_t first_node, last_node, first_line, last_line;
 } scan;
 
-static inline int64_t mirrored(const gs_outline *outline, gs_point point, int axis, int sign) {
+static inline int64_t mirrored(const gs_outline *outline, gs_point point, gs_axis axis, int sign) {
     return ((int64_t)(axis == GS_ROWS ? point.x : point.y) - outline->shift[axis]) * sign;
 }
 
