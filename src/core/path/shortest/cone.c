@@ -12,7 +12,7 @@ enum {
 };
 
 int64_t gs_cone_depth(const gs_outline *outline, const gs_cone *cone) {
-    int across = !cone->quadrant.axis;
+    gs_axis across = !cone->quadrant.axis;
     return band_start(cone->band, outline->margin[across]) -
            mirrored(outline, cone->root, across, cone->quadrant.sign_v);
 }
