@@ -240,6 +240,7 @@ static bool paint_linked_level(ldtk *l, const char *path) {
         import_fail(l->in, "the level is in the external \"%.200s\" (%.300s)%s", path,
                     file.problem.detail,
                     is_read ? "" : "; send a zip of the project with its folder of levels");
+    l->file = NULL;
     linked_file_close(&file);
     return ok;
 }

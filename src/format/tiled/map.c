@@ -251,6 +251,7 @@ bool read_tiled(importer *in) {
                          &t->outline,
                          &t->unpacked,
                          &t->templates,
+                         &t->verdicts,
                          &t->notes.flags.texts,
                          &t->notes.likely_solid.texts};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)

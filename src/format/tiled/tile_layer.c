@@ -9,6 +9,9 @@
 enum {
     WORK_OF_A_TILE = 3,
     WORK_OF_A_VERDICT = 60,
+    FEWEST_VERDICTS = 256,
+    MOST_VERDICTS = 16384,
+    TILES_TO_A_VERDICT = 32,
     MOST_MIXED_LAYERS = 3 /* to warn of, so that there is room for other warnings */
 };
 
@@ -151,6 +154,8 @@ static int64_t on_canvas(const tiled *t, double file_tiles, double whole_offset)
 static bool paint_gids(tiled *t, const tiled_layer *layer, const patch *p) {
     const canvas *c = &t->canvas;
     const uint32_t *next = (const uint32_t *)t->unpacked.data;
+    tile_verdict *verdicts = (tile_verdict *)t->verdicts.data;
+    const size_t last_verdict = t->verdicts.length / sizeof *verdicts - 1;
     const gs_vec2 offset = whole_offset(t, layer);
     const int64_t n = t->in->subdivide, columns = (int64_t)p->size.x, rows = (int64_t)p->size.y;
     const int64_t left = on_canvas(t, p->at.x - t->corner.x, offset.x);
@@ -160,7 +165,7 @@ static bool paint_gids(tiled *t, const tiled_layer *layer, const patch *p) {
     for (int64_t row = 0, y = top; row < rows; row++, y += n) {
         for (int64_t column = 0, x = left; column < columns; column++, x += n) {
             uint32_t cell = le32toh(*next++), gid = cell & GID_MASK;
-            tile_verdict *v = &t->verdicts[gid % COUNT_OF(t->verdicts)];
+            tile_verdict *v = &verdicts[gid & last_verdict];
             if (v->gid != gid || v->layer != layer->node)
                 judge(t, layer, gid, v);
             if (is_plain && x >= 0 && x < c->width && y >= 0 && y < c->height)
@@ -187,6 +192,18 @@ static bool paint_patch(tiled *t, const tiled_layer *layer, const cJSON *node, c
     return unpack(t, layer, &p, method) && paint_gids(t, layer, &p);
 }
 
+/* A power of two, which grows with the map: a large one may use thousands of tiles. */
+static bool start_verdicts(tiled *t) {
+    size_t count = FEWEST_VERDICTS;
+    while (count < MOST_VERDICTS && count * TILES_TO_A_VERDICT < import_tile_count(t->in))
+        count *= 2;
+    void *verdicts = buffer_extend(&t->verdicts, count * sizeof(tile_verdict));
+    if (!verdicts)
+        return problem_out_of_memory(t->in->p);
+    memset(verdicts, 0, t->verdicts.length);
+    return true;
+}
+
 static bool matters(const tiled *t, const tiled_layer *layer) {
     bool tiles_matter = t->has_solid_tiles || t->uses_shapes || t->cost_layers ||
                         (t->values.count && !t->names.count);
@@ -197,7 +214,7 @@ bool tile_layer_paint(tiled *t, const tiled_layer *layer) {
     if (!matters(t, layer))
         return true;
     compression method = COMPRESSION_NONE;
-    if (!read_compression(t, layer, &method))
+    if (!read_compression(t, layer, &method) || (!t->verdicts.length && !start_verdicts(t)))
         return false;
     gs_vec2 whole = whole_offset(t, layer);
     if (whole.x != layer->offset.x * t->in->subdivide ||

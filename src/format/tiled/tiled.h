@@ -102,8 +102,8 @@ typedef struct tiled {
     gs_layers cost_layers;
 
     buffer tilesets, uses, kinds, figures, paths, points, templates;
-    tile_verdict verdicts[256]; /* the latest, by the low bits of the gid */
-    distinct_values wall_ids;   /* that block for being in the layer being painted */
+    buffer verdicts;          /* the latest, by the low bits of the gid */
+    distinct_values wall_ids; /* that block for being in the layer being painted */
 
     /* Until there is a canvas, painting only widens `extent`, which is in the file's tiles. */
     bool only_measures;
