@@ -205,7 +205,7 @@ static double compare_paths(job *j) {
     j->mode = GS_PATH_ANY_ANGLE;
     double any_angle = bench_best_seconds(run_paths, j, PEER_ROUNDS), smoothed_cost = j->cost_sum;
     j->mode = GS_PATH_GRID;
-    double on_grid = bench_best_seconds(run_paths, j, PEER_ROUNDS), peer = peer_path_seconds(j);
+    double on_grid = bench_best_seconds(run_paths, j, ROUNDS), peer = peer_path_seconds(j);
     printf("    paths: grid %.2f ms, any-angle %.2f ms and %.1f%% cheaper, libtcod %.1f ms\n",
            on_grid * 1e3 / PATH_COUNT, any_angle * 1e3 / PATH_COUNT,
            100 * (1 - smoothed_cost / j->cost_sum), peer * 1e3 / PATH_COUNT);

@@ -20,17 +20,25 @@ static bool advance(gs_spreader *spreader) {
     return spreader && gs_wave_advance(spreader);
 }
 
+static bool is_closed(gs_question *question, const gs_flow *flow, gs_tile tile) {
+    return question->is_building &&
+           !gs_trip_is_open(&question->trip, gs_node_of_tile(&flow->graph, tile));
+}
+
 static bool cover_rect(gs_question *question, const gs_flow *flow, gs_spreader *spreader) {
     gs_rect rect = question->query->rect;
     for (gs_tile tile = {0, rect.y}; tile.y < rect.y + rect.height; tile.y++) {
-        if (gs_question_is_covered(question, flow))
-            return true;
-        if (!gs_question_spend_on_row(question, rect.width))
-            return false;
-        for (tile.x = rect.x; tile.x < rect.x + rect.width; tile.x++)
+        for (tile.x = rect.x; tile.x < rect.x + rect.width; tile.x++) {
+            if (gs_question_is_covered(question, flow))
+                return true;
+            if (!gs_trip_spend(&question->trip, 2))
+                return false;
+            if (gs_question_knows_tile(question, flow, tile) || is_closed(question, flow, tile))
+                continue;
             while (!gs_question_knows_tile(question, flow, tile))
                 if (!advance(spreader))
                     return false;
+        }
     }
     return true;
 }
@@ -183,6 +191,7 @@ gs_status gs_flow_build(const gs_map *map, const gs_flow_query *query, const gs_
     gs_status status = gs_question_open(&question, map, query, allocator);
     if (status != GS_OK)
         return status;
+    question.is_building = true;
     size_t length = gs_identity_write(query, NULL);
     gs_flow *made = gs_allocate(allocator, size_of_flow(length));
     if (!made)
@@ -191,7 +200,10 @@ gs_status gs_flow_build(const gs_map *map, const gs_flow_query *query, const gs_
         (gs_flow){.map = gs_map_retain(map), .allocator = *allocator, .identity_length = length};
     atomic_init(&made->references, 1);
     gs_identity_write(query, made->identity);
-    status = gs_question_close(&question, fill(&question, made, earlier) ? GS_OK : GS_ERROR_MEMORY);
+    bool is_filled = fill(&question, made, earlier);
+    if (is_filled && query->rect.width && !gs_question_is_covered(&question, made))
+        made->known_tiles = query->rect;
+    status = gs_question_close(&question, is_filled ? GS_OK : GS_ERROR_MEMORY);
     if (status == GS_OK)
         *flow = made;
     else

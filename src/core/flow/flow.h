@@ -22,6 +22,7 @@ struct gs_flow {
     gs_graph graph;
     gs_seeds seeds;
     gs_shared_wave *shared;
+    gs_rect known_tiles; /* each has a final price, or its node is closed */
     gs_allocator allocator;
     atomic_size_t references;
     size_t identity_length;

@@ -35,6 +35,7 @@ gs_status gs_question_open(gs_question *question, const gs_map *map, const gs_fl
     if (!query)
         return GS_ERROR_ARGUMENT;
     question->query = query;
+    question->is_building = false;
     question->as_path = gs_flow_as_path(query);
     gs_status status = gs_trip_init(&question->trip, map, &question->as_path);
     if (status == GS_OK)
@@ -118,13 +119,6 @@ gs_entering gs_question_enter(gs_question *question, const gs_flow *flow, gs_poi
     if (has_node && !gs_trip_find_twin(trip, trip->from, entry->node, &entry->twin))
         entry->twin = entry->node;
     return gs_trip_has_stopped(trip) ? GS_NO_ROOM : has_node ? GS_ENTERED : GS_OFF_LATTICE;
-}
-
-bool gs_question_knows_tile(gs_question *question, const gs_flow *flow, gs_tile tile) {
-    gs_trip *trip = &question->trip;
-    gs_tile node = gs_node_of_tile(&flow->graph, tile);
-    return gs_question_knows(question, flow, node) ||
-           !gs_node_is_open(trip->mover.view.layer, trip->footprint, node);
 }
 
 double gs_question_cap(const gs_question *question, double cost) {

@@ -12,6 +12,7 @@ typedef struct gs_question {
     gs_filter plain; /* without `ignore` */
     gs_trip trip;
     gs_destination destination;
+    bool is_building;
     gs_price limit; /* once it looks at a flow: the highest within `max_cost` */
 } gs_question;
 
@@ -71,13 +72,11 @@ static inline bool gs_question_knows_entry(const gs_question *question, const gs
            gs_question_knows(question, flow, entry->twin);
 }
 
-/* The same for any tile. */
-bool gs_question_knows_tile(gs_question *question, const gs_flow *flow, gs_tile tile);
-
-/* Counts the work of that for a row of tiles; false once the meter has stopped. */
-static inline bool gs_question_spend_on_row(gs_question *question, int32_t tiles) {
-    return gs_trip_spend(&question->trip,
-                         (uint64_t)tiles * (uint64_t)(question->trip.footprint.height / 4 + 1));
+/* The same for any tile, but it may say false of one whose node is closed. */
+static inline bool gs_question_knows_tile(const gs_question *question, const gs_flow *flow,
+                                          gs_tile tile) {
+    return gs_rect_contains(flow->known_tiles, tile.x, tile.y) ||
+           gs_question_knows(question, flow, gs_node_of_tile(&flow->graph, tile));
 }
 
 /* `cost` as it is answered: INFINITY if it is beyond `max_cost` by more than prices can be off. */

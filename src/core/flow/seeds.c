@@ -78,10 +78,7 @@ static bool find_in_row(const finder *f, const gs_zone *zone, int32_t y) {
     if (!holds_anchor)
         gs_zone_clip(f->destination, zone, GS_ROWS, y, &first, &last);
     for (gs_tile node = {first, y}; node.x <= last; node.x++) {
-        if (!gs_trip_spend(trip, (uint64_t)trip->footprint.height))
-            return false;
-        if (gs_node_is_open(trip->mover.view.layer, trip->footprint, node) &&
-            !try_node(f, zone, node))
+        if ((gs_trip_is_open(trip, node) && !try_node(f, zone, node)) || gs_trip_has_stopped(trip))
             return false;
     }
     return gs_trip_spend(trip, 8);

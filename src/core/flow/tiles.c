@@ -27,7 +27,7 @@ static double cost_in(const gs_question *question, const gs_flow *flow, stretch 
 }
 
 /* Not metered: what it takes depends on how far the flow reaches, and is less than the reading. */
-static bool knows_row(gs_question *question, const gs_flow *flow, gs_rect rect, int32_t y) {
+static bool knows_row(const gs_question *question, const gs_flow *flow, gs_rect rect, int32_t y) {
     for (int32_t x = 0; x < rect.width && !gs_question_is_covered(question, flow); x++)
         if (!gs_question_knows_tile(question, flow, (gs_tile){rect.x + x, y}))
             return false;
@@ -39,7 +39,7 @@ static gs_status read_costs(gs_question *question, const gs_flow *flow, float *c
     if (!costs || !rect.width)
         return GS_ERROR_ARGUMENT;
     for (gs_tile tile = {0, rect.y}; tile.y < rect.y + rect.height; tile.y++) {
-        if (!gs_question_spend_on_row(question, rect.width))
+        if (!gs_trip_spend(&question->trip, (uint64_t)rect.width))
             break;
         if (!knows_row(question, flow, rect, tile.y))
             return GS_ERROR_ARGUMENT;
