@@ -31,7 +31,7 @@ START_TEST(the_longest_maze_at_the_highest_cost_does_not_overflow) {
     const gs_map *map = map_costing(&g, GS_MAX_COST);
     gs_goal goal = {.point = centre_of((gs_tile){0, 0})};
     gs_point from = centre_of((gs_tile){width - 1, height - 1});
-    gs_flow_query query = {.goals = {&goal, 1}, .from = &from, .from_count = 1};
+    gs_flow_query query = {.goals = {.list = &goal, .count = 1}, .from = &from, .from_count = 1};
     const gs_flow *flow = checked_flow(map, &query, NULL);
     int32_t steps = (height + 1) / 2 * (width - 1) + height - 1;
     ck_assert(heading_at(flow, &query, from).cost == (double)steps * GS_MAX_COST);
@@ -57,7 +57,7 @@ START_TEST(extreme_maps_keep_their_precision) {
         grid g = grid_new(GS_MAX_SIDE, 3);
         g.def.tile_size = sizes[i];
         const gs_map *map = map_costing(&g, GS_MAX_COST);
-        gs_flow_query query = {.goals = {goals, i % 2 ? 1 : GS_MAX_GOALS}};
+        gs_flow_query query = {.goals = {.list = goals, .count = i % 2 ? 1 : GS_MAX_GOALS}};
         for (size_t goal = 0; goal < GS_MAX_GOALS; goal++)
             goals[goal].point = centre_of((gs_tile){goal + 1 == query.goals.count, 0});
         const gs_flow *flow = checked_flow(map, &query, NULL);
@@ -89,8 +89,9 @@ START_TEST(a_range_includes_a_tile_at_exactly_its_cost) {
         int tiles;
     } cases[] = {{0, 1}, {0.299, 1}, {0.3, 3}, {0.4, 5}, {0.499, 5}, {0.5, 9}, {INFINITY, 1600}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        gs_flow_query query = {
-            .goals = {&goal, 1}, .has_max_cost = true, .max_cost = cases[i].max_cost};
+        gs_flow_query query = {.goals = {.list = &goal, .count = 1},
+                               .has_max_cost = true,
+                               .max_cost = cases[i].max_cost};
         const gs_flow *flow = checked_flow(map, &query, NULL);
         int count = 0;
         ck_assert_int_eq(gs_flow_visit(flow, &query, count_tile, &count), GS_OK);
@@ -110,26 +111,31 @@ START_TEST(bad_arguments_are_refused) {
     const struct {
         gs_flow_query query;
         gs_status status;
-    } cases[] = {{{.goals = {NULL, 1}}, GS_ERROR_ARGUMENT},
-                 {{.goals = {&goal, 0}}, GS_ERROR_SIZE},
-                 {{.goals = {&goal, GS_MAX_GOALS + 1}}, GS_ERROR_SIZE},
-                 {{.goals = {&goal, 1}, .from_count = 1}, GS_ERROR_ARGUMENT},
-                 {{.goals = {&goal, 1}, .from = &invalid, .from_count = 1}, GS_ERROR_COORDINATE},
-                 {{.goals = {&goal, 1}, .rect = {199, 0, 2, 1}}, GS_ERROR_OFF_MAP},
-                 {{.goals = {&goal, 1}, .has_max_cost = true, .max_cost = NAN}, GS_ERROR_SIZE},
-                 {{.goals = {&goal, 1}, .filter.layer = 2}, GS_ERROR_LAYER}};
+    } cases[] = {{{.goals = {.list = NULL, .count = 1}}, GS_ERROR_ARGUMENT},
+                 {{.goals = {.list = &goal, .count = 0}}, GS_ERROR_SIZE},
+                 {{.goals = {.list = &goal, .count = GS_MAX_GOALS + 1}}, GS_ERROR_SIZE},
+                 {{.goals = {.list = &goal, .count = 1}, .from_count = 1}, GS_ERROR_ARGUMENT},
+                 {{.goals = {.list = &goal, .count = 1}, .from = &invalid, .from_count = 1},
+                  GS_ERROR_COORDINATE},
+                 {{.goals = {.list = &goal, .count = 1}, .rect = {199, 0, 2, 1}}, GS_ERROR_OFF_MAP},
+                 {{.goals = {.list = &goal, .count = 1}, .has_max_cost = true, .max_cost = NAN},
+                  GS_ERROR_SIZE},
+                 {{.goals = {.list = &goal, .count = 1}, .filter.layer = 2}, GS_ERROR_LAYER}};
     const gs_flow *flow = NULL;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         ck_assert_int_eq(gs_flow_build(map, &cases[i].query, NULL, NULL, &flow), cases[i].status);
 
     /* Reading beyond what was computed, or with another query, fails and does not guess. */
-    gs_flow_query query = {.goals = {&goal, 1}, .from = &goal.point, .from_count = 1};
+    gs_flow_query query = {
+        .goals = {.list = &goal, .count = 1}, .from = &goal.point, .from_count = 1};
     flow = checked_flow(map, &query, NULL);
     gs_heading heading;
     query.ignore_costs = true;
     ck_assert_int_eq(gs_flow_read(flow, &query, &heading), GS_ERROR_ARGUMENT);
-    query =
-        (gs_flow_query){.goals = {&goal, 1}, .from = &far, .from_count = 1, .rect = {0, 199, 1, 1}};
+    query = (gs_flow_query){.goals = {.list = &goal, .count = 1},
+                            .from = &far,
+                            .from_count = 1,
+                            .rect = {0, 199, 1, 1}};
     ck_assert_int_eq(gs_flow_read(flow, &query, &heading), GS_ERROR_ARGUMENT);
     ck_assert_int_eq(gs_flow_read_costs(flow, &query, &(float){0}), GS_ERROR_ARGUMENT);
     ck_assert_int_eq(gs_flow_steer(flow, far).goal, -1);
@@ -143,7 +149,7 @@ START_TEST(a_unit_that_is_shut_in_comes_as_near_as_it_can) {
     grid g = grid_drawn("...#../...#../...#..");
     const gs_map *map = grid_to_map(&g);
     gs_goal goal = {.point = centre_of((gs_tile){5, 2})};
-    gs_flow_query query = {.goals = {&goal, 1}};
+    gs_flow_query query = {.goals = {.list = &goal, .count = 1}};
     gs_point from = point_at(0.2, 0.3), place;
     ck_assert_int_eq(gs_flow_nearest_place(map, NULL, &query, from, NULL, &place), GS_OK);
     ck_assert_double_lt(world_distance(map, place, centre_of((gs_tile){2, 2})), 1e-9);
@@ -196,7 +202,7 @@ static double check_scenarios(const grid *g, scenario_list rows, size_t samples)
         const scenario *row = &rows.items[i * rows.count / samples - 1];
         gs_goal goal = {.point = centre_of(row->to)};
         gs_point from = centre_of(row->from);
-        gs_flow_query query = {.goals = {&goal, 1}};
+        gs_flow_query query = {.goals = {.list = &goal, .count = 1}};
         const gs_flow *flow = checked_flow(map, &query, NULL);
         double cost = heading_at(flow, &query, from).cost;
         REQUIRE(costs_agree(cost, row->length, 1e-5), "%f, not %f", cost, row->length);

@@ -143,7 +143,8 @@ static uint64_t work_of(const gs_map *map, gs_flow_query query, const gs_flow *e
 
 START_TEST(a_move_range_takes_the_same_on_any_size_of_map) {
     gs_goal goal = {.point = point_at(200.5, 200.5)};
-    gs_flow_query query = {.goals = {&goal, 1}, .has_max_cost = true, .max_cost = 8};
+    gs_flow_query query = {
+        .goals = {.list = &goal, .count = 1}, .has_max_cost = true, .max_cost = 8};
     const gs_map *small = open_map(512), *large = open_map(4096);
     size_t small_bytes, large_bytes;
     ck_assert_uint_eq(work_of(small, query, NULL, &small_bytes),
@@ -157,7 +158,8 @@ END_TEST
 
 START_TEST(an_edit_costs_only_what_lies_beyond_it) {
     gs_goal goal = {.point = point_at(10.5, 10.5)};
-    gs_flow_query query = {.goals = {&goal, 1}, .has_max_cost = true, .max_cost = 300};
+    gs_flow_query query = {
+        .goals = {.list = &goal, .count = 1}, .has_max_cost = true, .max_cost = 300};
     const gs_map *map = open_map(512);
     const gs_flow *flow = checked_flow(map, &query, NULL);
     size_t bytes;

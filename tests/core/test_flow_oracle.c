@@ -37,7 +37,7 @@ static cost_walker choose_walker(flow_scene *scene, rng *r) {
 
 static double *costs_to(const cost_walker *walker, gs_tile goal) {
     const gs_map_def *def = &walker->block.g->def;
-    double *costs = calloc((size_t)(def->width * def->height), sizeof *costs);
+    double *costs = calloc((size_t)def->width * (size_t)def->height, sizeof *costs);
     for (int32_t i = 0; i < def->width * def->height; i++)
         costs[i] = INFINITY;
     if (oracle_stands(&walker->block, goal))
@@ -52,7 +52,7 @@ static float *read_grid(const flow_scene *scene, gs_simd simd) {
     query.simd = simd;
     query.costs_only = true;
     const gs_flow *flow = checked_flow(scene->map, &query, NULL);
-    float *costs = calloc((size_t)(query.rect.width * query.rect.height), sizeof *costs);
+    float *costs = calloc((size_t)query.rect.width * (size_t)query.rect.height, sizeof *costs);
     REQUIRE(gs_flow_read_costs(flow, &query, costs) == GS_OK, "cannot read the costs");
     gs_flow_release(flow);
     return costs;
@@ -125,7 +125,7 @@ START_TEST(every_processor_path_gives_the_same_bytes_and_work) {
             journeys[i] = follow_flow(scene.map, flow, &scene.query, from);
             gs_flow_release(flow);
         }
-        size_t size = (size_t)(scene.g.def.width * scene.g.def.height) * sizeof(float);
+        size_t size = (size_t)scene.g.def.width * (size_t)scene.g.def.height * sizeof(float);
         REQUIRE(memcmp((void *)costs[0], (void *)costs[1], size) == 0, "seed %d", (int)seed);
         REQUIRE(journeys[0].length == journeys[1].length, "seed %d: the ways differ", (int)seed);
         REQUIRE(meters[0].work == meters[1].work, "seed %d: the work differs", (int)seed);

@@ -100,11 +100,12 @@ static const uint64_t *rows_from(const gs_layer *layer, int32_t column, int32_t 
 static void read_words(const gs_layer *layer, gs_tile first, int32_t width, int32_t count,
                        uint64_t *words) {
     int32_t column = first.x >> GS_PAGE_BITS, shift = first.x & GS_PAGE_MASK;
+    memset(words, 0, (size_t)count * sizeof *words);
     for (int32_t y = first.y, rows; count > 0; y += rows, words += rows, count -= rows) {
         rows = gs_min(count, GS_PAGE_SIDE - (y & GS_PAGE_MASK));
         const uint64_t *left = rows_from(layer, column, y);
         for (int32_t i = 0; i < rows; i++)
-            words[i] = (left ? left[i] : UINT64_MAX) >> shift;
+            words[i] |= (left ? left[i] : UINT64_MAX) >> shift;
         if (shift + width <= GS_PAGE_SIDE)
             continue;
         const uint64_t *right = rows_from(layer, column + 1, y);

@@ -1,6 +1,10 @@
 /* The operations of kernel_body.h in plain C, for any type of `price`. */
 #define TARGET
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define INLINE __attribute__((noinline)) static /* or the checks take a minute to compile */
+#else
 #define INLINE __attribute__((always_inline)) static inline
+#endif
 #define EACH_LANE for (int x = 0; x < GS_BLOCK_SIDE; x++)
 
 typedef struct row {

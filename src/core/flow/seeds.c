@@ -20,7 +20,7 @@ double gs_leg_cost(const gs_graph *graph, const gs_trip *trip, gs_point a, gs_po
 
 static bool add_run(const finder *f, gs_seed_run run) {
     gs_seeds *seeds = f->seeds;
-    if (seeds->count == seeds->room) {
+    if (!seeds->runs || seeds->count == seeds->room) {
         size_t room = 2 * seeds->room + 1;
         gs_seed_run *runs =
             room <= SIZE_MAX / sizeof run ? gs_allocate(f->allocator, room * sizeof run) : NULL;

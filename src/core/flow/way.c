@@ -45,7 +45,7 @@ static gs_move_set choose_moves(const gs_wave *wave, gs_tile node, size_t step, 
     cells[1] = (gs_cell){gs_wave_block(wave, (gs_tile){place.x + rim.x, place.y + rim.y}),
                          cell->index - (rim.y * GS_BLOCK_SIDE + rim.x) * GS_BLOCK_PITCH};
     GS_ASSERT(cells[1].block); /* as the node's price is final */
-    return choose_among(cells, 2, step, cell);
+    return choose_among(cells, cells[1].block ? 2 : 1, step, cell);
 }
 
 size_t gs_flow_way(const gs_flow *flow, gs_tile node, gs_tile *nodes, size_t most) {
@@ -53,7 +53,7 @@ size_t gs_flow_way(const gs_flow *flow, gs_tile node, gs_tile *nodes, size_t mos
     const gs_wave *wave = &flow->shared->wave;
     gs_cell cell = gs_wave_cell(wave, node);
     size_t count = 0;
-    for (; count < most; count++) {
+    for (; count < most && cell.block; count++) {
         gs_move_set moves = choose_moves(wave, node, count, &cell);
         if (!moves)
             break;
