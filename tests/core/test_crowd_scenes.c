@@ -59,7 +59,7 @@ static void place(scene *s, const char *id, gs_rect rect) {
     scene_edit(s, (gs_edit){.op = GS_EDIT_PLACE, .id = id, .rect = rect});
 }
 
-/* RVO2 takes about 1,900 steps for the circle and 1,030 for the door. */
+/* RVO2 takes about 1,600 steps for the circle and 1,050 for the door. */
 START_TEST(the_circle) {
     scene s = scene_circle((uint64_t)_i);
     arrive(&s, 1400, 0, 1);

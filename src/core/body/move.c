@@ -193,7 +193,7 @@ static void stop_or_bounce(journey *j, gs_impact *impact, bool bounces) {
     } while (bounces && j->moved->contact_count < GS_MAX_CONTACTS && meets_wall(j, impact));
 }
 
-static void set_out(journey *j, gs_point start, gs_point to, double max_distance) {
+static inline void set_out(journey *j, gs_point start, gs_point to, double max_distance) {
     j->at = j->start = start;
     gs_vec2 way = between(j, start, to);
     if (max_distance > 0 && dot(way, way) > max_distance * max_distance)
@@ -213,35 +213,42 @@ static bool push_out(journey *j, const gs_motion *motion) {
     return spot.found;
 }
 
-static void travel(journey *j, const gs_motion *motion) {
-    gs_impact impact;
-    set_out(j, motion->from, motion->to, motion->max_distance);
-    if (!gs_impact_find(j->mover, j->at, j->target, &impact)) {
-        j->at = j->target;
-        return;
-    }
-    if (impact.hit.side == GS_SIDE_INSIDE) {
+/* The rest of a move whose first leg is blocked. */
+static void travel(journey *j, const gs_motion *motion, gs_impact *impact) {
+    if (impact->hit.side == GS_SIDE_INSIDE) {
         if (!push_out(j, motion))
-            record(j, impact.hit);
-        if (j->moved->stuck || !meets_wall(j, &impact))
+            record(j, impact->hit);
+        if (j->moved->stuck || !meets_wall(j, impact))
             return;
     }
     if (motion->response == GS_RESPONSE_SLIDE)
-        slide(j, &impact);
+        slide(j, impact);
     else
-        stop_or_bounce(j, &impact, motion->response == GS_RESPONSE_BOUNCE);
+        stop_or_bounce(j, impact, motion->response == GS_RESPONSE_BOUNCE);
 }
 
-void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved) {
+/* Inlined, as most moves are one clear sweep, beside which a call counts. */
+__attribute__((always_inline)) static inline void
+make_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved) {
     journey j;
+    gs_impact impact;
     j.mover = mover;
+    memset(moved, 0, offsetof(gs_moved, contacts));
+    set_out(&j, motion->from, motion->to, motion->max_distance);
+    moved->position = j.target;
+    gs_mover_spend(mover, WORK_OF_A_MOVE);
+    if (!gs_impact_find(mover, j.at, j.target, &impact))
+        return;
     j.skin = motion->skin;
     j.t = j.distance = 0;
     j.moved = moved;
-    memset(moved, 0, offsetof(gs_moved, contacts));
-    travel(&j, motion);
+    travel(&j, motion, &impact);
     moved->position = j.at;
-    gs_mover_spend(mover, WORK_OF_A_MOVE + (uint64_t)moved->contact_count * WORK_OF_A_CONTACT);
+    gs_mover_spend(mover, (uint64_t)moved->contact_count * WORK_OF_A_CONTACT);
+}
+
+void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved) {
+    make_move(mover, motion, moved);
 }
 
 static gs_status check_manner(gs_response response, double skin) {
@@ -262,7 +269,7 @@ gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motio
     status = gs_mover_init(&mover, map, body, motion->from, motion->to, filter);
     if (status != GS_OK)
         return status;
-    gs_mover_move(&mover, motion, moved);
+    make_move(&mover, motion, moved);
     return gs_mover_status(&mover);
 }
 
@@ -282,7 +289,7 @@ static gs_status move_one(gs_mover *mover, const gs_motions *motions, size_t ind
     if (status != GS_OK)
         return status;
     gs_moved moved;
-    gs_mover_move(mover, &motion, &moved);
+    make_move(mover, &motion, &moved);
     *end = (gs_move_end){moved.position, (uint8_t)moved.contact_count, moved.pushed_out,
                          moved.stuck, 0};
     return GS_OK;
