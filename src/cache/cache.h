@@ -60,8 +60,9 @@ typedef struct cache_request {
     const void *need;
     uint64_t version; /* of the map: an item never replaces that of a later one */
     gs_meter *meter;  /* for building */
-    /* Asked every few milliseconds while another thread builds the same key. */
-    bool (*may_wait)(void *context);
+    /* Asked every few milliseconds while another thread builds the same key, which it has been at
+     * for `seconds`. */
+    bool (*may_wait)(void *context, double seconds);
     void *context;
     atomic_bool *is_awaited; /* true while others wait for this request's building */
 } cache_request;

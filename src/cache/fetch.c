@@ -39,8 +39,10 @@ static claim_result claim(cache_owner *owner, const cache_request *request, cons
         spare = NULL;
     }
     bool won = !entry->builder && (!entry->item || entry->item == seen);
-    if (won)
+    if (won) {
         entry->builder = request->is_awaited;
+        entry->claimed_at = clock_seconds();
+    }
     pthread_mutex_unlock(&c->lock);
     gs_release(c->allocator, spare, size);
     *claimed = entry;
@@ -49,15 +51,20 @@ static claim_result claim(cache_owner *owner, const cache_request *request, cons
 
 /* Waits a moment for the key's builder, if it has one. False if the request may not wait. */
 static bool await_builder(const cache_owner *owner, const cache_request *request) {
-    if (!request->may_wait(request->context))
-        return false;
     cache *c = owner->cache;
     pthread_mutex_lock(&c->lock);
     const cache_entry *entry = table_find(owner, request);
-    if (entry && entry->builder) {
+    const bool is_being_built = entry && entry->builder;
+    const double seconds = is_being_built ? clock_seconds() - entry->claimed_at : 0;
+    if (is_being_built)
         *entry->builder = true;
+    pthread_mutex_unlock(&c->lock);
+    if (!request->may_wait(request->context, seconds))
+        return false;
+    pthread_mutex_lock(&c->lock);
+    entry = table_find(owner, request);
+    if (entry && entry->builder)
         clock_wait_until(&c->built, &c->lock, clock_seconds() + SECONDS_BETWEEN_QUESTIONS);
-    }
     pthread_mutex_unlock(&c->lock);
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct cache_entry {
     uint64_t version, last_use;
     double used_at;       /* if its type is fleeting */
     atomic_bool *builder; /* the `is_awaited` of the request that builds for it, or NULL */
+    double claimed_at;    /* by that request */
     size_t key_size;
     char key[];
 } cache_entry;

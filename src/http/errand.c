@@ -68,6 +68,9 @@ static interruption wait_in_line(errand *e, double seconds_run) {
 interruption errand_supervise(exchange *x, bool will_be_long) {
     errand *e = errand_of(x);
     const double now = clock_seconds();
+    /* Waiting for a long request keeps a thread from the pool just as running does. */
+    const double seconds_waited = x->call.longest_wait;
+    will_be_long |= !e->is_long && seconds_waited > LONG_REQUEST_SECONDS;
     if (now < e->next_check_at && !will_be_long)
         return INTERRUPTION_NONE;
     e->next_check_at = now + SECONDS_BETWEEN_CHECKS;
@@ -78,7 +81,7 @@ interruption errand_supervise(exchange *x, bool will_be_long) {
     if (!e->is_long && (will_be_long || seconds_run > LONG_REQUEST_SECONDS))
         become_long(e, seconds_run);
     if (e->is_long)
-        return wait_in_line(e, seconds_run);
+        return wait_in_line(e, seconds_run + seconds_waited);
     return seconds_run > MOST_SECONDS_IN_A_POOL ? INTERRUPTION_TOO_MANY_LONG : check(x);
 }
 

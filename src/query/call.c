@@ -68,8 +68,11 @@ query_outcome call_settle(call *c, uint64_t work_before, query_outcome returned)
     return QUERY_STOPPED;
 }
 
-static bool may_wait(void *context) {
-    return call_expect(context, WORK_OF_A_WAIT);
+static bool may_wait(void *context, double seconds) {
+    call *c = context;
+    if (seconds > c->longest_wait)
+        c->longest_wait = seconds;
+    return call_expect(c, WORK_OF_A_WAIT);
 }
 
 gs_status call_derive(call *c, const derived_type *type, const void *key, size_t key_size,

@@ -60,6 +60,7 @@ typedef struct call {
 
     gs_meter meter, building_meter;
     atomic_bool is_awaited; /* another call may be waiting for this one */
+    double longest_wait;    /* the most seconds that a building had taken as this call awaited it */
     arena memory;           /* given back after each query */
     tally tally;
     const gs_map **team_maps; /* NULL, or TEAM_COUNT of them: see derived/team_map.h */

@@ -55,6 +55,35 @@ START_TEST(short_requests_pass_long_ones_which_end_with_their_clients) {
 }
 END_TEST
 
+/* The flow takes seconds to build, and all but one of them only wait for it. */
+START_TEST(those_that_wait_for_a_long_one_give_way_too) {
+    enum {
+        SIDE = 4096
+    };
+    serve("600");
+    buffer rows = {0};
+    for (int y = 0; y < SIDE; y++) {
+        memset(buffer_extend(&rows, SIDE), '.', SIDE);
+        buffer_append_text(&rows, "\n");
+    }
+    client_must(&http, "PUT", "/v1/maps/wide", buffer_text(&rows));
+    buffer_free(&rows);
+    const char *ask = "GET /v1/maps/wide/flow?to=9,9&from=4000,4001&radius=1.6 HTTP/1.1\r\n"
+                      "Host: localhost\r\n\r\n";
+    client slow[CROWD];
+    for (int i = 0; i < CROWD; i++) {
+        slow[i] = client_to(served.address);
+        ck_assert(client_write(&slow[i], ask, strlen(ask)));
+    }
+    ck_assert(scrape_until(&http, LONG_REQUESTS, CROWD));
+
+    EXPECT_GET(&http, "/v1/maps/riverlands/path?from=16,16&to=112,90", 200, "{'status':'found'}");
+    for (int i = 0; i < CROWD; i++)
+        client_close(&slow[i]);
+    stop();
+}
+END_TEST
+
 START_TEST(the_timeout_stops_work_that_has_begun) {
     serve("1");
     client slow = slow_batch_send(served.address, "");
@@ -111,6 +140,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, short_requests_pass_long_ones_which_end_with_their_clients);
+    tcase_add_test(tests, those_that_wait_for_a_long_one_give_way_too);
     tcase_add_test(tests, the_timeout_stops_work_that_has_begun);
     tcase_add_test(tests, a_stopped_batch_still_reports_its_edits);
     tcase_add_test(tests, the_end_of_the_grace_stops_them_all);

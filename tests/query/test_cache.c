@@ -18,7 +18,7 @@ typedef struct item {
 } item;
 
 static cache *kept;
-static atomic_int alive, builds;
+static atomic_int alive, builds, waits;
 static atomic_bool builder_must_be_awaited, awaited, waits_allowed;
 
 static bool serves(const void *it, const void *need) {
@@ -29,7 +29,7 @@ static gs_status build(const void *need, const void *earlier, gs_meter *meter, c
     if (!gs_meter_add(meter, 1))
         return GS_ERROR_STOPPED;
     builds++;
-    while (builder_must_be_awaited && !awaited)
+    while (builder_must_be_awaited && !(awaited && waits >= THREADS))
         sched_yield();
     item *it = malloc(sizeof *it);
     *it = (item){*(const int *)need, earlier ? ((const item *)earlier)->number : -1, 1};
@@ -54,8 +54,9 @@ static size_t bytes(const void *it) {
     return ITEM_BYTES;
 }
 
-static bool may_wait(void *context) {
-    (void)context;
+static bool may_wait(void *context, double seconds) {
+    (void)context, (void)seconds;
+    waits += waits_allowed;
     return waits_allowed;
 }
 
@@ -86,7 +87,7 @@ static int fetch(cache_owner *owner, int key, int number) {
 
 static void begin(void) {
     kept = cache_create(NULL, ROOM);
-    alive = builds = 0;
+    alive = builds = waits = 0;
     builder_must_be_awaited = awaited = false;
     waits_allowed = true;
 }
