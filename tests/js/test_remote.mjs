@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { connect } from "../../build/npm/lib/index.js";
 import { Daemon } from "../web/daemon.mjs";
 import { Dice } from "./random_requests.mjs";
@@ -134,6 +135,51 @@ test("an edit whose answer is lost is made once", () => {
     assert.equal((await match.los(ACROSS)).hit.obstacle, "a");
   });
 });
+
+test("a read that its match's deletion overtakes does not bring it back", () => {
+  let arrive, release;
+  const arrived = new Promise((resolve) => (arrive = resolve));
+  const released = new Promise((resolve) => (release = resolve));
+  const holdReads = async (request) => {
+    if (request.method !== "GET") return;
+    arrive();
+    await released;
+  };
+  return withProxy(holdReads, async (url) => {
+    const match = await connect(url).clone("riverlands", "over");
+    const late = match.describe();
+    await arrived;
+    await match.delete();
+    release();
+    await assert.rejects(late, { code: "no_such_map" });
+    await assert.rejects(client.map("over").describe(), { code: "no_such_map" });
+  });
+});
+
+test("a match is rebuilt from more tiles than one request holds", async () => {
+  const match = await client.clone("riverlands", "dug");
+  // Each tile counts once for each different cost.
+  const cost = { ground: 2, sight: 3 };
+  for (let x = 0; x < 2; x++)
+    await match.edit([{ op: "fill", tiles: Array(270000).fill([x, 0]), cost }]);
+  await daemon.call("/dug", "DELETE");
+  assert.equal((await match.describe()).checksum, match.checksum);
+});
+
+test("a rebuilt match has all that min_version asks for", async () => {
+  const match = await client.clone("riverlands", "patient");
+  let version;
+  for (let x = 10; x < 19; x++) ({ version } = await match.edit(wall("a", x)));
+  await daemon.stop();
+  daemon = await Daemon.start(undefined, daemon.address);
+  assert.equal((await match.los(ACROSS, { min_version: version })).hit.obstacle, "a");
+});
+
+test("a timeout may be infinite", () =>
+  withProxy(
+    () => setTimeout(20),
+    async (url) => assert((await connect(url, { timeout: Infinity }).list()).length > 0),
+  ));
 
 test("it waits for Retry-After, and keeps its connection", () => {
   const times = [];

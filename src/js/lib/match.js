@@ -48,8 +48,19 @@ class Journal {
     if (edit.op !== "remove" || this.#templateHasObstacles) this.#edits.set(key, edit);
   }
 
-  list() {
-    return [...this.#edits.values()];
+  /** The edits, in lists that a request holds. The daemon counts each of a fill's tiles. */
+  *lists() {
+    let [list, size] = [/** @type {Edit[]} */ ([]), 0];
+    for (const edit of this.#edits.values()) {
+      const added = (edit.op === "fill" && edit.tiles?.length) || 1;
+      if (list.length && size + added > EDITS_A_REQUEST) {
+        yield list;
+        [list, size] = [[], 0];
+      }
+      list.push(edit);
+      size += added;
+    }
+    if (list.length) yield list;
   }
 }
 
@@ -59,6 +70,8 @@ export class Match {
   #templateChecksum;
   #journal;
   #etag = "";
+  #highestVersion = 0;
+  #hasEnded = false;
   /** The ETag of each recent version. @type {Map<number, string>} */
   #history = new Map();
   /** Writes and rebuilds go one at a time. @type {Promise<unknown>} */
@@ -76,6 +89,7 @@ export class Match {
   /** @param {string} etag */
   #reach(etag) {
     this.#etag = etag;
+    this.#highestVersion = Math.max(this.#highestVersion, versionOf(etag));
     this.#history.set(versionOf(etag), etag);
     if (this.#history.size > VERSIONS_REMEMBERED)
       this.#history.delete(this.#history.keys().next().value ?? 0);
@@ -95,11 +109,9 @@ export class Match {
         code: "template_changed",
         detail: "the match was lost, and its template is no longer the same",
       });
-    const edits = this.#journal.list();
-    for (let done = 0; done < edits.length; done += EDITS_A_REQUEST) {
-      const fields = { edits: edits.slice(done, done + EDITS_A_REQUEST) };
+    for (const edits of this.#journal.lists()) {
       ({ etag } = await this.#transport.send(
-        encoded({ method: "PATCH", path: this.#cloning.path, fields, etag }),
+        encoded({ method: "PATCH", path: this.#cloning.path, fields: { edits }, etag }),
       ));
     }
     if (checksumOf(etag) !== checksumOf(this.#etag))
@@ -142,6 +154,9 @@ export class Match {
   async read(request) {
     const version = request.parameters?.at_version;
     if (version !== undefined) return this.#readEarlier(request, Number(version));
+    // The ETag asks for as much, and versions start afresh when the match is rebuilt.
+    if (Number(request.parameters?.min_version) <= this.#highestVersion)
+      request = { ...request, parameters: { ...request.parameters, min_version: undefined } };
     for (let rebuilds = 0; ;) {
       await this.#changes;
       const etag = this.#etag;
@@ -152,7 +167,7 @@ export class Match {
         await this.#changes;
         // Otherwise one of our own writes overtook it.
         if (etag !== this.#etag) continue;
-        if (rebuilds++ === MOST_REBUILDS_A_REQUEST) throw error;
+        if (this.#hasEnded || rebuilds++ === MOST_REBUILDS_A_REQUEST) throw error;
         await this.#inTurn(() => this.#mend(etag));
       }
     }
@@ -175,8 +190,9 @@ export class Match {
     });
   }
 
-  /** Waits for the writes that were asked for. */
-  async settle() {
+  /** Waits for the writes that were asked for. No read rebuilds the match from now on. */
+  async end() {
+    this.#hasEnded = true;
     await this.#changes;
   }
 }

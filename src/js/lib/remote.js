@@ -97,7 +97,7 @@ class RemoteMap {
   async delete() {
     const match = this.#match;
     this.#match = undefined;
-    await match?.settle();
+    await match?.end();
     try {
       await this.#transport.send({ method: "DELETE", path: pathOf(this.name) });
     } catch (error) {

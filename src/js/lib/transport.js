@@ -19,6 +19,8 @@ import { GridsweepError } from "./error.js";
 
 const CBOR = "application/cbor";
 const FIRST_PAUSE_MS = 100;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Takes a copy of the fields now, as the caller may reuse its arrays before they are sent.
  * @param {Request} request @returns {Request} */
@@ -76,7 +78,7 @@ export class Transport {
   /** @param {string | URL} url @param {ConnectOptions} options */
   constructor(url, { token, timeout = 10000, retries = 3 }) {
     this.#base = String(url).replace(/\/+$/, "");
-    this.#options = { token, timeout, retries };
+    this.#options = { token, timeout: Math.min(timeout, LONGEST_TIMER_MS), retries };
   }
 
   /** @param {Request} request @param {AbortSignal} signal */
