@@ -7,13 +7,17 @@ enum {
     WORK_OF_A_WAIT = 1 << 22
 };
 
+/* A host that has said no is not asked again, or it would forget why. */
+static bool host_allows(call *c, uint64_t expected_work) {
+    c->meter.stopped = c->meter.stopped || !c->host->may_go_on(c, expected_work);
+    return !c->meter.stopped;
+}
+
 static bool ask_host(gs_meter *meter) {
     call *c = meter->context;
     meter->ask_at = meter->work + WORK_BETWEEN_QUESTIONS;
-    if (c->meter.work <= c->most_work && c->host->may_go_on(c, 0))
-        return true;
-    c->meter.stopped = true;
-    return false;
+    c->meter.stopped |= c->meter.work > c->most_work;
+    return host_allows(c, 0);
 }
 
 static gs_meter meter_from(call *c, uint64_t work) {
@@ -38,9 +42,7 @@ void *call_allocate(call *c, size_t count, size_t item_size) {
 }
 
 bool call_expect(call *c, uint64_t work) {
-    if (work > WORK_BETWEEN_QUESTIONS && !c->host->may_go_on(c, work))
-        c->meter.stopped = true;
-    return !c->meter.stopped;
+    return work > WORK_BETWEEN_QUESTIONS ? host_allows(c, work) : !c->meter.stopped;
 }
 
 query_outcome call_outcome(call *c, const char *name, gs_status status) {
