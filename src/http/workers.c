@@ -11,6 +11,7 @@ typedef struct worker {
     struct worker *next_idle;
     pthread_cond_t wake;
     bool idle, has_left;
+    bool is_too_slow; /* it has the low priority of the long job that started it, for good */
     workers *pool;
 } worker;
 
@@ -30,6 +31,10 @@ struct workers {
 
 static _Thread_local worker *this_worker;
 
+static int niceness_of(pid_t thread) {
+    return getpriority(PRIO_PROCESS, (id_t)thread);
+}
+
 static void set_niceness(const workers *w, int added) {
     setpriority(PRIO_PROCESS, (id_t)gettid(), w->usual_niceness + added);
 }
@@ -47,6 +52,10 @@ static void run_jobs(worker *self) {
             pthread_mutex_lock(&w->mutex);
             continue;
         }
+        if (self->is_too_slow) {
+            w->members--;
+            return;
+        }
         self->idle = true;
         self->next_idle = w->idle;
         w->idle = self;
@@ -61,6 +70,7 @@ static void *work(void *context) {
     this_worker = &self;
     pthread_setname_np(pthread_self(), w->config.name);
     set_niceness(w, w->config.niceness);
+    self.is_too_slow = niceness_of(gettid()) > niceness_of(getpid()) + w->config.niceness;
     pthread_mutex_lock(&w->mutex);
     run_jobs(&self);
     this_worker = NULL;
