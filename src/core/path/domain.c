@@ -152,7 +152,7 @@ static bool part_reaches(const gs_destination *destination, const gs_domain *dom
     for (int32_t y = p->part.y; y < p->part.y + p->part.height; y++) {
         int32_t first = p->part.x, last = first + p->part.width - 1;
         gs_zone_clip(destination, zone, GS_ROWS, y, &first, &last);
-        if (!gs_trip_spend(destination->trip, 8) || first > last)
+        if (gs_trip_has_stopped(destination->trip) || first > last)
             continue;
         uint64_t bits = read_bits(destination->trip, domain, p->column, y) &
                         gs_span_bits(first, last - first + 1);

@@ -92,7 +92,7 @@ static void make_stencil(gs_footprint footprint, stencil *s) {
         int32_t fits = gap ? (gap + origin.x + spacing.x - 1) / spacing.x : 0;
         GS_ASSERT(k < MAX_GAPS);
         s->first_open[k] = (int16_t)fits;
-        if (fits < before) {
+        if (k > 0 && fits < before) {
             gs_point from = {before * spacing.x - origin.x, y - spacing.y};
             gs_line step = gs_line_between(from, (gs_point){from.x - spacing.x, y});
             gs_touch touch;
@@ -219,7 +219,7 @@ static void close_part(sides *line, int32_t index, bool is_from_start, int32_t s
 static uint64_t read_sides(const gs_layer *layer, gs_footprint footprint, gs_axis axis,
                            gs_tile first, gs_wide *closed) {
     gs_body circle = circle_along(footprint, axis);
-    int32_t gaps[GS_MAX_BODY], gap_count = 0;
+    int32_t gaps[GS_MAX_BODY] = {0}, gap_count = 0;
     for (; gap_count * CELL < circle.half_height; gap_count++)
         gaps[gap_count] = least_gap(&circle, gap_count * CELL);
     uint64_t work = (uint64_t)gap_count * GAP_WORK + PAGE_WORK;

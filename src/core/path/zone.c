@@ -2,6 +2,14 @@
 
 #include "core/sweep/trace.h"
 
+/* As gs_trip_spend counts, beside what the sweeps do. */
+enum {
+    NODE_WORK = 6,
+    SIGHT_WORK = 12,
+    NEIGHBOURS_WORK = 20,
+    CLIP_WORK = 10
+};
+
 static const gs_map *map_of(const gs_destination *destination) {
     return destination->trip->mover.view.map;
 }
@@ -15,7 +23,7 @@ static bool sees(const gs_destination *destination, const gs_zone *zone, gs_poin
         return true;
     gs_trip *trip = destination->trip;
     gs_view_ignore_also(&trip->sight, &zone->obstacle, 1);
-    return gs_trip_spend(trip, 8) &&
+    return gs_trip_spend(trip, SIGHT_WORK) &&
            !gs_trace(&trip->sight, at, gs_area_nearest(zone->shape, at), NULL);
 }
 
@@ -111,6 +119,7 @@ static bool is_open(const gs_destination *destination, int32_t x, int32_t y) {
 
 static bool a_step_arrives(const gs_destination *destination, const gs_zone *zone, gs_tile node) {
     gs_footprint footprint = destination->footprint;
+    gs_trip_spend(destination->trip, NEIGHBOURS_WORK);
     for (int i = 0; i < 9; i++) {
         gs_tile next = {node.x + i % 3 - 1, node.y + i / 3 - 1};
         gs_point point = gs_node_point(footprint, next);
@@ -154,7 +163,7 @@ static bool a_leg_arrives(const gs_destination *destination, const gs_zone *zone
 bool gs_zone_finish(const gs_destination *destination, const gs_zone *zone, gs_tile node,
                     gs_point *end) {
     gs_trip *trip = destination->trip;
-    if (!gs_rect_contains(zone->nodes, node.x, node.y) || !gs_trip_spend(trip, 2))
+    if (!gs_rect_contains(zone->nodes, node.x, node.y) || !gs_trip_spend(trip, NODE_WORK))
         return false;
     gs_point at = gs_node_point(destination->footprint, node);
     *end = at;
@@ -178,6 +187,7 @@ bool gs_zone_finish(const gs_destination *destination, const gs_zone *zone, gs_t
 void gs_zone_clip(const gs_destination *destination, const gs_zone *zone, gs_axis axis,
                   int32_t line, int32_t *first, int32_t *last) {
     const gs_map *map = map_of(destination);
+    gs_trip_spend(destination->trip, CLIP_WORK);
     gs_point limit = gs_last_leg_limit(destination->trip);
     gs_point at = gs_node_point(destination->footprint, (gs_tile){line, line});
     gs_point nearest = gs_area_nearest(zone->core, at);
@@ -206,7 +216,7 @@ bool gs_zone_has_node(const gs_destination *destination, const gs_zone *zone) {
             if (is_open(destination, node.x, y) &&
                 is_in_range(destination, zone, gs_node_point(destination->footprint, node)))
                 return true;
-        if (!gs_trip_spend(destination->trip, 8))
+        if (gs_trip_has_stopped(destination->trip))
             break;
     }
     return false;
