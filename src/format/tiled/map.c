@@ -253,11 +253,12 @@ bool read_tiled(importer *in) {
                          &t->templates,
                          &t->verdicts,
                          &t->notes.flags.texts,
-                         &t->notes.likely_solid.texts};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+                         &t->notes.likely_solid.texts,
+                         NULL};
+    for (size_t i = 0; buffers[i]; i++)
         *buffers[i] = import_buffer(in);
     bool is_read = read_map(t);
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+    for (size_t i = 0; buffers[i]; i++)
         buffer_free(buffers[i]);
     gs_release(in->options->scratch_allocator, t, sizeof *t);
     return is_read;
