@@ -64,14 +64,10 @@ typedef struct store_waiter {
 
 /* After PIN_NOT_YET: wakes the waiter when the version is there, the map is gone or the time is up.
  * It has one second over all its parkings; once that is spent, this returns false and parks
- * nothing.
- */
+ * nothing. No waiter may be left when the store closes. */
 bool store_park(store *s, const char *name, wanted_version wanted, store_waiter *waiter);
 /* Wakes the waiter when clock_seconds reaches `time`. */
 void store_park_until(store *s, double time, store_waiter *waiter);
-/* True if it was still parked, and so will not be woken. If false, any `wake` has returned. No
- * waiter may be left when the store closes. */
-bool store_unpark(store *s, store_waiter *waiter);
 
 /* For a write that builds on the map: first takes in what other daemons have acknowledged, if the
  * storage can be reached. May wait. */

@@ -7,16 +7,12 @@
 
 #define PATIENCE_SECONDS 1.0
 
-static void unlink_waiter(store *s, store_waiter *waiter) {
+static void wake(store *s, store_waiter *waiter) {
     TAILQ_REMOVE(&s->waiters, waiter, by_deadline);
     if (waiter->slot)
         TAILQ_REMOVE(&waiter->slot->waiters, waiter, in_slot);
     waiter->slot = NULL;
     waiter->parked = false;
-}
-
-static void wake(store *s, store_waiter *waiter) {
-    unlink_waiter(s, waiter);
     waiter->wake(waiter);
 }
 
@@ -66,15 +62,6 @@ void store_park_until(store *s, double time, store_waiter *waiter) {
     pthread_mutex_lock(&s->mutex);
     queue_by_deadline(s, waiter);
     pthread_mutex_unlock(&s->mutex);
-}
-
-bool store_unpark(store *s, store_waiter *waiter) {
-    pthread_mutex_lock(&s->mutex);
-    bool parked = waiter->parked;
-    if (parked)
-        unlink_waiter(s, waiter);
-    pthread_mutex_unlock(&s->mutex);
-    return parked;
 }
 
 void waiters_wake_ready(store *s, slot *entry) {

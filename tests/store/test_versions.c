@@ -38,19 +38,18 @@ START_TEST(a_waiter_wakes_for_its_own_version_or_a_delete) {
     ck_assert_int_eq(store_pin(maps, "m", (wanted_version){first + 1, 0}, true, &pinned, &trouble),
                      PIN_NOT_YET);
     ck_assert_int_eq(trouble.code, PROBLEM_VERSION_NOT_REACHED);
-    counted_waiter reached, unknown, next, later, cancelled;
+    counted_waiter reached, unknown, next, later;
     park(&reached, "m", first);
     park(&unknown, "nothing", first);
     park(&later, "m", first + 2);
-    park(&cancelled, "m", first + 1);
     park(&next, "m", first + 1);
-    ck_assert(reached.wakes == 1 && unknown.wakes == 1 && store_unpark(maps, &cancelled.waiter));
+    ck_assert(reached.wakes == 1 && unknown.wakes == 1);
     place_at("other", "a", 0);
     ck_assert(next.wakes == 0);
     place_at("m", "a", 0);
-    ck_assert(next.wakes == 1 && later.wakes == 0 && !store_unpark(maps, &next.waiter));
+    ck_assert(next.wakes == 1 && later.wakes == 0);
     ck_assert(write_map("m", &(map_write){.kind = WRITE_DELETE}, &trouble));
-    ck_assert(next.wakes == 1 && later.wakes == 1 && cancelled.wakes == 0);
+    ck_assert(next.wakes == 1 && later.wakes == 1);
 }
 END_TEST
 
