@@ -91,8 +91,11 @@ async function send(method, path, status, call = {}) {
 async function ask({ op, ...fields }) {
   const path = op === "intersect" ? "/v1/intersect" : `${MAP}/${op}`;
   await send("POST", path, 200, { body: fields });
-  const isFlat = Object.values(fields).flat().every((value) => typeof value !== "object");
-  if (isFlat && api.paths[path].get) await send("GET", path, 200, { query: fields });
+  const isFlat = Object.values(fields).flat(2).every((value) => typeof value !== "object");
+  const query = Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [name, Array.isArray(value) ? value.flat() : value]),
+  );
+  if (isFlat && api.paths[path].get) await send("GET", path, 200, { query });
 }
 
 async function checkMaps() {

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "query/bind/field_value.h"
 #include "support/json_writer.h"
 
 #define SCHEMA_NAME "{\"type\":\"string\",\"pattern\":\"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$\"}"
@@ -125,14 +126,24 @@ static bool is_needed_by_name(const field *f) {
     return f->required && f->kind != FIELD_POINT;
 }
 
+/* In a query string a column's numbers are one flat list. */
+static void write_parameter_schema(buffer *out, const field *f) {
+    const bool may_be_flat = f->most_entries && field_number_count(f);
+    if (may_be_flat)
+        JSON_LITERAL(out, "{\"anyOf\":[");
+    begin_single(out, f);
+    json_end_object(out);
+    if (may_be_flat)
+        buffer_append_text(out, "," SCHEMA_ARRAY(SCHEMA_NUMBER) "]}");
+}
+
 static void write_parameter(buffer *out, const field *f) {
     JSON_LITERAL(out, "{\"in\":\"query\",\"explode\":false,\"name\":");
     json_string(out, f->name);
     JSON_KEY(out, "required");
     json_bool(out, is_needed_by_name(f));
     JSON_KEY(out, "schema");
-    begin_single(out, f);
-    json_end_object(out);
+    write_parameter_schema(out, f);
     end_with_help(out, f->help);
 }
 
