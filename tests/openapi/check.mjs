@@ -139,6 +139,7 @@ async function checkQueries() {
   const at = [[0.5, 0.5], [1.5, 0.5]];
   await ask({ op: "fov", range: 2, viewers: { at, obstacle: [null, "hut"] } });
   await ask({ op: "crowd", at, radius: 0.3, max_distance: 1, order: 0, orders: [{ to: [1, 1] }] });
+  await ask({ op: "crowd", at, radius: 0.3, max_distance: 1, to: [1, 1] });
   await ask({ op: "targets", at, team: [0, 1], range: 2, seen_by: true });
   await send("POST", `${MAP}/fov`, 200, { body: { viewers }, headers: { Accept: BYTES } });
 }

@@ -83,11 +83,14 @@ static void begin_single(buffer *out, const field *f) {
     }
 }
 
+/* No anyOf stands round one choice: openapi-typescript would lose a level of lists to it. */
 static void write_entry(buffer *out, const field *f) {
+    if (f->allows_null)
+        JSON_LITERAL(out, "{\"anyOf\":[");
     begin_single(out, f);
     json_end_object(out);
     if (f->allows_null)
-        JSON_LITERAL(out, "{\"type\":\"null\"}");
+        buffer_append_text(out, ",{\"type\":\"null\"}]}");
 }
 
 /* A column is one entry for all, or a list of them. */
@@ -98,10 +101,9 @@ static void begin_value(buffer *out, const field *f) {
     }
     JSON_LITERAL(out, "{\"anyOf\":[");
     write_entry(out, f);
-    buffer_printf(out, ",{\"type\":\"array\",\"maxItems\":%zu,\"items\":{\"anyOf\":[",
-                  f->most_entries);
+    buffer_printf(out, ",{\"type\":\"array\",\"maxItems\":%zu,\"items\":", f->most_entries);
     write_entry(out, f);
-    buffer_append_text(out, "]}}]");
+    buffer_append_text(out, "}]");
 }
 
 /* A point's other form. */
@@ -162,13 +164,22 @@ void schema_write_parameters(buffer *out, const field *fields) {
     }
 }
 
+static void write_either_form(buffer *out, const char *point) {
+    buffer_printf(out, "{\"required\":[\"%s\"]},{\"required\":[\"%s_tile\"]}", point, point);
+}
+
 static void write_required_points(buffer *out, const field *fields) {
     bool any = false;
     for (const field *f = fields; f->name; f++) {
         if (!f->required || f->kind != FIELD_POINT)
             continue;
-        buffer_printf(out, "%s{\"oneOf\":[{\"required\":[\"%s\"]},{\"required\":[\"%s\"]}]}",
-                      any ? "," : ",\"allOf\":[", f->name, twin_of(f, &(twin){0})->name);
+        buffer_printf(out, "%s{\"oneOf\":[", any ? "," : ",\"allOf\":[");
+        write_either_form(out, f->name);
+        if (f->unless) {
+            buffer_append_text(out, ",");
+            write_either_form(out, f->unless);
+        }
+        buffer_append_text(out, "]}");
         any = true;
     }
     if (any)

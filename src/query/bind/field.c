@@ -73,11 +73,18 @@ bool bind_object(binder *b, const input_value *object, const char *selector) {
     return true;
 }
 
+static bool was_given(const binder *b, const char *name) {
+    const field *f = b->fields;
+    while (strcmp(f->name, name) != 0)
+        f++;
+    return b->seen >> (f - b->fields) & 1;
+}
+
 bool bind_finish(binder *b) {
     for (const field *f = b->fields; f->name; f++) {
         if (b->seen >> (f - b->fields) & 1)
             continue;
-        if (f->required)
+        if (f->required && !(f->unless && was_given(b, f->unless)))
             return problem_in_field(b->problem, PROBLEM_MISSING_FIELD, f->name,
                                     "'%s' is required: %s", f->name, f->help);
         int layer =

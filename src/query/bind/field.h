@@ -56,6 +56,7 @@ typedef struct field {
     /* An entry may be null, or NaN. It is then NO_POINT, NULL for a name, or -1 for a layer.
      * A null for a field that is no column is as if it were not given. */
     bool allows_null;
+    const char *unless; /* of a required point: another point field that may stand in its place */
 } field;
 
 /* A list of these ends with one that has no name. */

@@ -14,9 +14,9 @@ typedef struct sweep_input {
 
 static const field fields[] = {
     {"from", FIELD_POINT, offsetof(sweep_input, from), "The start, in world units.",
-     .given = GIVEN(sweep_input, has_from)},
-    {"to", FIELD_POINT, offsetof(sweep_input, to), "The end, in world units.",
-     .given = GIVEN(sweep_input, has_to)},
+     .required = true, .unless = "points", .given = GIVEN(sweep_input, has_from)},
+    {"to", FIELD_POINT, offsetof(sweep_input, to), "The end, in world units.", .required = true,
+     .unless = "points", .given = GIVEN(sweep_input, has_to)},
     {"points", FIELD_POINT, offsetof(sweep_input, points), "A polyline, in place of from and to.",
      .most_entries = LIMIT_POLYLINE_POINTS},
     BODY_FIELDS(sweep_input, body),
@@ -27,12 +27,8 @@ static const field fields[] = {
 };
 
 static bool check_way(call *c, const sweep_input *in) {
-    if (!in->points.entries) {
-        const field *missing = &fields[in->has_from]; /* `from`, or else `to` */
-        return (in->has_from && in->has_to) ||
-               problem_in_field(c->problem, PROBLEM_MISSING_FIELD, missing->name,
-                                "'%s' is required: %s", missing->name, missing->help);
-    }
+    if (!in->points.entries)
+        return true;
     if (in->has_from || in->has_to)
         return problem_in_field(c->problem, PROBLEM_INVALID_FIELD, "points",
                                 "give 'points' or 'from' and 'to', not both");
