@@ -8,7 +8,7 @@
 #include "e2e/scrape.h"
 #include "e2e/slow_batch.h"
 
-#define SHORT_PATH "/v1/maps/riverlands/path?from=16,16&to=112,90"
+#define SHORT_PATH "/v1/maps/riverlands/path?from=16,16&to=112,90&use_costs=false"
 
 enum {
     SLOW_BATCHES = 12,

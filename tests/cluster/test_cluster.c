@@ -210,7 +210,7 @@ END_TEST
 START_TEST(a_small_node_serves_more_than_it_holds) {
     stop_node(1);
     start_node(1, backend_place(), "2M");
-    char *terrain = file_contents("config/maps/riverlands.txt", NULL);
+    char *terrain = file_contents("config/maps/riverlands.json", NULL);
     for (int i = 0; i < 60; i++)
         client_must(&clients[i & 1], "PUT", text_of("/v1/maps/m%d", i), terrain);
     free(terrain);
