@@ -42,7 +42,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ftree-vectorize -
 	$(if $(CHECKED),-DGS_CHECKED) $(SANITIZER) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZER) -Wl,-z,relro,-z,now $(LDFLAGS)
 
-sources = $(sort $(shell find $(1) -name '*.c'))
+sources = $(sort $(shell find $(1) -name '*.c' -not -path '*/node_modules/*'))
 # Writes MACRO(NAME) for each NAME.c of a folder into the target, whose time changes only with that.
 list_names = mkdir -p $(@D) && printf '$(1)(%s)\n' $(basename $(notdir $(call sources,$(2)))) > $@.new \
 	&& if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

@@ -1,7 +1,7 @@
 # make lint checks layout, C and shell; make format rewrites the layout. FILES=... narrows both.
 
 LINT_NEEDS := bin/clang-format:clang-format bin/clang-tidy:clang-tidy bin/shellcheck:shellcheck
-FILES ?= $(sort $(shell find src include tests $(wildcard docs) -name '*.[ch]'))
+FILES ?= $(sort $(shell find src include tests $(wildcard docs) -name '*.[ch]' -not -path '*/node_modules/*'))
 TIDY_RUNS = $(addprefix tidy/,$(filter %.c,$(FILES)))
 
 .PHONY: lint format run-tidy
