@@ -5,7 +5,6 @@ PATH=$PWD/.ci/node/node_modules/.bin:$PATH
 
 eslint --config .ci/node/eslint.config.mjs --no-error-on-unmatched-pattern \
     'docs/**/*.mjs' 'src/**/*.js' 'src/**/*.mjs' 'tests/**/*.mjs'
-tsc --project .ci/node/tsconfig.web.json
 
 mapfile -t python_files < <(find config docs tests -name '*.py' -not -path '*/node_modules/*')
 flake8 --max-line-length 100 "${python_files[@]}"

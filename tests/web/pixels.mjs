@@ -18,6 +18,9 @@ export function nameOf([red, green, blue, alpha]) {
   if (alpha < 50) return "none";
   if (alpha < 110) return green > 215 && blue > 215 ? "light" : "other";
   if (red > 220 && green > 190 && blue < 110) return "yellow";
+  if (red > 240 && green > 190 && blue < 180) return "cream";
+  if (red > 240 && green < 110 && blue < 100) return "red";
+  if (red < 60 && green > 65 && green < 90 && blue < 50) return "moss";
   if (green > red + 50 && green > blue + 25) return "green";
   if (blue > 220 && red < 110) return "blue";
   if (red > 220 && green < 150 && blue > 170) return "pink";

@@ -1,15 +1,7 @@
 /* Painting, other clients' edits, and dropped files. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Viewer, eventually, startDaemon, wallsOf } from "./viewer.mjs";
-
-/** @param {import("./daemon.mjs").Daemon} daemon */
-const scratchOn = (daemon) =>
-  eventually(async () => {
-    const found = (await daemon.names()).filter((name) => name.includes(".scratch-"));
-    assert.equal(found.length, 1);
-    return found[0];
-  });
+import { Viewer, eventually, scratchOn, startDaemon, wallsOf } from "./viewer.mjs";
 
 test("edits go to one scratch clone, which can be discarded", async (t) => {
   const daemon = await startDaemon(t);
@@ -47,7 +39,7 @@ test("edits go to one scratch clone, which can be discarded", async (t) => {
   await viewer.fills("terrain", "purple", []);
 
   await viewer.click("Discard");
-  await viewer.shows("#banner", /Edits go to a scratch copy/);
+  await viewer.page.waitForURL(/#map=demo&/);
   assert.deepEqual(await daemon.names(), ["demo", "riverlands"]);
   assert.deepEqual(await daemon.call("/demo"), original);
 });
@@ -167,7 +159,7 @@ test("a picked file never replaces a map, and can be tried with other options", 
   await pick("demo.txt");
   await viewer.shows("#notice", /A map named demo exists/);
   assert.deepEqual(await daemon.call("/demo"), original);
-  await page.getByLabel("Options for opened files").fill("tile_size=8");
+  await page.getByLabel("Options for the next file").fill("tile_size=8");
   await pick("fresh.txt");
   await viewer.shows("#notice", /Cannot open fresh\.txt[^]*tile_size/);
   await page.getByLabel("Options to try").fill("tile_size=8,4");

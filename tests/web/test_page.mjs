@@ -65,6 +65,15 @@ test("a token is asked for, and a reader is told why editing is off", async (t) 
   await viewer.drop("level.txt", "..\n");
   await viewer.shows("#notice", /read-only access/);
   await viewer.click("Enter the write token");
+  await page.route(
+    "**/*clone_of=*",
+    (route) => route.continue({ headers: { Authorization: "Bearer withdrawn" } }),
+    { times: 1 },
+  );
+  await enter(TOKENS["token-file"]);
+  await paint();
+  await viewer.shows("#notice", /edit was not made[^]*did not accept the token/);
+  await viewer.click("Enter the write token");
   await enter(TOKENS["token-file"]);
   await paint();
   await viewer.fills("terrain", "grey", [[0, 0]], [0, 0, 2, 2]);

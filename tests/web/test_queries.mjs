@@ -2,18 +2,7 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { test } from "node:test";
-import { Viewer, eventually, startDaemon, wallsOf } from "./viewer.mjs";
-
-/** @param {import("node:test").TestContext} t */
-async function openDemo(t, fragment = "") {
-  const daemon = await startDaemon(t);
-  const viewer = await (await Viewer.open(t, daemon.url + fragment)).measure();
-  /** @param {string} query
-   * @param {string} [more] */
-  const ask = async (query, more = "") =>
-    daemon.call(`/demo/${query}?from=${await viewer.end("A")}&to=${await viewer.end("B")}${more}`);
-  return { daemon, viewer, page: viewer.page, ask };
-}
+import { Viewer, eventually, openDemo, startDaemon, wallsOf } from "./viewer.mjs";
 
 /** @param {Viewer} viewer
  * @param {{hit?: {tile: number[]}, hits: {tile: number[]}[]}} reply */
@@ -137,7 +126,8 @@ test("the path, the field of view and heights are shown", async (t) => {
 });
 
 test("the copied command runs, and a link brings the view back", async (t) => {
-  const { viewer, page, ask } = await openDemo(t, "#map=demo&body=circle&radius=9&from=oops");
+  const { viewer, page, ask } = await openDemo(t, { fragment: "#map=demo&radius=9&from=oops" });
+  await viewer.shows("#notice", /left out[^]*from needs two numbers/);
   await page.mouse.wheel(0, -150);
   await viewer.measure();
   await page.mouse.click(...viewer.pixelOf([900, 330]));

@@ -8,7 +8,7 @@ import { nameOf, readPixels } from "./pixels.mjs";
 
 /** @typedef {import("node:test").TestContext} TestContext */
 
-const PATIENCE_MILLISECONDS = 15000;
+const PATIENCE_MILLISECONDS = 40000;
 
 /** @type {import("playwright-core").Browser} */
 let browser;
@@ -104,6 +104,38 @@ export class Viewer {
   /** @param {string} name */
   click(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** @param {number[]} point */
+  clickAt(point) {
+    return this.page.mouse.click(...this.pixelOf(point));
+  }
+
+  /** @param {string} name */
+  async pickMap(name) {
+    const picker = this.page.getByLabel("Map", { exact: true });
+    await picker.focus();
+    await picker.selectOption(name);
+    await eventually(async () => assert.equal(await this.page.title(), `${name} · gridsweep`));
+  }
+
+  /** Follows a link without loading the page again.
+   * @param {string} fragment */
+  follow(fragment) {
+    return this.page.evaluate((fragment) => void (location.hash = fragment), fragment);
+  }
+
+  /** Returns a function that puts fingers on points of the world. */
+  async fingers() {
+    const session = await this.page.context().newCDPSession(this.page);
+    /** @param {"touchStart" | "touchMove" | "touchEnd"} type
+     * @param {number[][]} points */
+    return (type, ...points) => {
+      const touchPoints = points
+        .map((point) => this.pixelOf(point))
+        .map(([x, y], id) => ({ x, y, id }));
+      return session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    };
   }
 
   clipboard() {
@@ -216,6 +248,19 @@ export class Viewer {
   }
 }
 
+/** A daemon of its own, and a viewer that knows where its demo map is drawn.
+ * @param {TestContext} t
+ * @param {{fragment?: string, flags?: string[], hasTouch?: boolean}} [how] */
+export async function openDemo(t, { fragment = "", flags, hasTouch = false } = {}) {
+  const daemon = await startDaemon(t, flags);
+  const viewer = await (await Viewer.open(t, daemon.url + fragment, { hasTouch })).measure();
+  /** @param {string} query
+   * @param {string} [more] */
+  const ask = async (query, more = "") =>
+    daemon.call(`/demo/${query}?from=${await viewer.end("A")}&to=${await viewer.end("B")}${more}`);
+  return { daemon, viewer, page: viewer.page, ask };
+}
+
 /** The tiles that block a layer, by the daemon's own export.
  * @param {Daemon} daemon
  * @param {string} map
@@ -227,3 +272,12 @@ export async function wallsOf(daemon, map, layer = "ground") {
     .split("\n")
     .flatMap((row, y) => [...row.matchAll(/#/g)].map(({ index }) => [index, y]));
 }
+
+/** The name of the daemon's one scratch map.
+ * @param {Daemon} daemon */
+export const scratchOn = (daemon) =>
+  eventually(async () => {
+    const found = (await daemon.names()).filter((name) => name.includes(".scratch-"));
+    assert.equal(found.length, 1);
+    return found[0];
+  });

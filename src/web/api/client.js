@@ -11,13 +11,32 @@ export class ApiError extends Error {
    * @param {number} status 0 if no reply came.
    * @param {string} code
    * @param {string} message
+   * @param {{field?: string, choices?: string[]}} [about]
    */
-  constructor(status, code, message) {
+  constructor(status, code, message, { field = "", choices = [] } = {}) {
     super(message);
     this.status = status;
     this.code = code;
+    this.field = field;
+    this.choices = choices;
+  }
+
+  /** Whether the same request might succeed later. */
+  get mayPass() {
+    return [0, 408, 429, 500, 502, 503, 504].includes(this.status);
   }
 }
+
+/** @param {Partial<import("./types.js").Problem> & {status: number}} problem */
+export function errorOf(problem) {
+  const { status, code, line, column, detail = `HTTP ${status}` } = problem;
+  const named = !line || String(detail).includes(`line ${line}`);
+  const place = named ? "" : ` (line ${line}${column ? `, column ${column}` : ""})`;
+  return new ApiError(status, String(code), detail + place, problem);
+}
+
+/** @param {string} base64 */
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
 
 /** Passes on anything but a failed call, which would be a fault in the viewer.
  * @param {unknown} error */
@@ -72,10 +91,7 @@ function readReply(status, text) {
     throw new ApiError(status, "not_json", `The reply was HTTP ${status}, and not the API's.`);
   }
   if (status < 300) return body;
-  const detail = String(body?.detail ?? `HTTP ${status}`);
-  const named = !body?.line || detail.includes(`line ${body.line}`);
-  const place = named ? "" : ` (line ${body.line}${body.column ? `, column ${body.column}` : ""})`;
-  throw new ApiError(status, String(body?.code), detail + place);
+  throw errorOf({ ...body, status });
 }
 
 /** The browser's own record leaves out the time that the page spent drawing meanwhile.
@@ -89,7 +105,7 @@ function roundTrip(url, started) {
 performance.addEventListener("resourcetimingbufferfull", () => performance.clearResourceTimings());
 
 /**
- * @template Body
+ * @template [Body=any]
  * @param {string} path
  * @param {{method?: string, json?: object, headers?: Record<string, string>}} [options]
  * @returns {Promise<{body: Body, text: string, milliseconds: number}>}
@@ -153,8 +169,9 @@ export async function createFromFile(path, file, onProgress) {
 }
 
 /** The token itself stays out of the clipboard.
- * @param {string} path */
-export function curlCommand(path) {
+ * @param {{path: string, json?: object}} request */
+export function curlCommand({ path, json }) {
   const header = token ? ' -H "Authorization: Bearer $TOKEN"' : "";
-  return `curl${header} '${urlOf(path).replaceAll("'", "%27")}'`;
+  const body = json ? ` -d '${JSON.stringify(json).replaceAll("'", "\\u0027")}'` : "";
+  return `curl${header} '${urlOf(path).replaceAll("'", "%27")}'${body}`;
 }

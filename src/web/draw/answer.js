@@ -1,6 +1,7 @@
 /* The daemon's answer, over the map. */
 import { pair } from "../model/grid.js";
 import { bodyInUse } from "../model/settings.js";
+import { drawFlow } from "./flow.js";
 import { drawContact, drawHitTiles, drawNormal, drawTime, drawTimeBehind } from "./hits.js";
 import { PALETTE, faded } from "./palette.js";
 
@@ -37,7 +38,7 @@ function drawView(pen, asked, fov) {
   context.fillStyle = faded(PALETTE.ink, 0.55);
   context.fillRect(...pen.place([0, 0, camera.info.width, camera.info.height]));
   context.fillStyle = faded(PALETTE.seen, 0.25);
-  for (const run of runsOf(fov.tiles)) {
+  for (const run of runsOf(fov.tiles ?? [])) {
     const place = pen.place(run);
     context.clearRect(...place);
     context.fillRect(...place);
@@ -111,6 +112,7 @@ function drawTrack(pen, points) {
  * @param {Settings} asked
  * @param {import("../api/types.js").MoveReply} move */
 function drawMove(pen, asked, { contacts, position }) {
+  if (!position) return;
   /* Up to the first contact the track is the blue line. */
   const turns = contacts.map(({ point }) => point);
   drawTrack(pen, [...turns, position]);
@@ -126,19 +128,23 @@ function drawMove(pen, asked, { contacts, position }) {
 /** @param {Pen} pen
  * @param {Settings} asked
  * @param {import("../api/types.js").PathReply} route */
-function drawRoute(pen, asked, { status, points }) {
-  if (status === "direct") return;
+function drawRoute(pen, asked, { status, points, pushed_out: pushedOut }) {
+  if (points.length === 0 || (status === "direct" && !pushedOut)) return;
   const pixels = drawTrack(pen, points);
+  const push = { stroke: PALETTE.route, width: 2.5, dash: [1, 6], halo: true };
+  if (pushedOut) pen.line([pen.camera.toScreen(asked.from), pixels[0]], push);
+  const first = pushedOut ? 0 : 1;
   const size = Math.min(...pen.camera.tile) < 4 ? 3.5 : 5.5;
-  for (const point of points.slice(1)) drawBody(pen, asked, point, PALETTE.route);
-  for (const pixel of pixels.slice(1))
+  for (const point of points.slice(first)) drawBody(pen, asked, point, PALETTE.route);
+  for (const pixel of pixels.slice(first))
     pen.diamond(pixel, size, { fill: PALETTE.route, stroke: PALETTE.ink });
 }
 
 /** @param {Pen} pen
  * @param {import("../model/asker.js").Answer} answer */
-export function drawAnswer(pen, { asked, line, move, route, fov }) {
+export function drawAnswer(pen, { asked, line, move, route, fov, heat }) {
   const hit = line?.hit;
+  if (heat) drawFlow(pen, heat);
   if (fov) drawView(pen, asked, fov);
   if (line) drawHitTiles(pen, line);
   /* With no answer, no part of the line is known to be clear. */

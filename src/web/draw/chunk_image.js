@@ -1,11 +1,13 @@
 /* A chunk as a picture, so that a frame costs one copy a chunk however many tiles are in view. */
-import { PALETTE } from "./palette.js";
+import { PALETTE, channels } from "./palette.js";
+import { canvasOf } from "./raster.js";
 
 /** @typedef {import("../model/terrain.js").Chunk} Chunk */
 
 /**
  * @typedef {object} Look
  * @property {number} layer The bit of the layer on show.
+ * @property {string} layerName
  * @property {number} allLayers
  * @property {number} tallest The height that gets the full tint; 0 to show no heights.
  * @property {number} step Tiles a pixel, on each axis.
@@ -14,26 +16,31 @@ import { PALETTE } from "./palette.js";
 /** @type {WeakMap<Chunk, {image: HTMLCanvasElement, look: Look}>} */
 const pictures = new WeakMap();
 
-/** @param {string} hex */
-const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-const [FLOOR, WALL, PART_WALL, OTHER, HIGH, LOW] = [
+const [FLOOR, WALL, PART_WALL, OTHER, HIGH, LOW, COSTLY] = [
   PALETTE.floor,
   PALETTE.wall,
   PALETTE.partWall,
   PALETTE.otherLayer,
   PALETTE.high,
   PALETTE.low,
+  PALETTE.costly,
 ].map(channels);
+
+/** Open ground, by its cost. Each doubling takes it a third of the way to the full tint. */
+const GROUND = Array.from({ length: 256 }, (_, cost) =>
+  FLOOR.map((value, i) => COSTLY[i] + (value - COSTLY[i]) * (2 / 3) ** Math.log2(cost || 1)),
+);
 
 /** Averages the tiles under each pixel, so that thin walls fade instead of flickering.
  * @param {Chunk} chunk
  * @param {Look} look */
 function render(
-  { rect: [, , width, height], tiles, heights },
-  { layer, allLayers, tallest, step },
+  { rect: [, , width, height], tiles, heights, costs },
+  { layer, layerName, allLayers, tallest, step },
 ) {
   const picture = new ImageData(Math.ceil(width / step), Math.ceil(height / step));
   const { data } = picture;
+  const cost = costs.get(layerName);
   for (let top = 0, at = 0; top < height; top += step) {
     for (let left = 0; left < width; left += step, at += 4) {
       const bottom = Math.min(top + step, height),
@@ -44,10 +51,11 @@ function render(
       for (let y = top; y < bottom; y++) {
         for (let i = y * width + left; i < y * width + right; i++) {
           const set = tiles[i];
-          const base = !set ? FLOOR : set === allLayers ? WALL : set & layer ? PART_WALL : OTHER;
+          const ground = GROUND[cost ? cost[i] : 1];
+          const base = !set ? ground : set === allLayers ? WALL : set & layer ? PART_WALL : OTHER;
           const level = tallest && heights ? heights[i] / tallest : 0;
           const tint = level < 0 ? LOW : HIGH;
-          const share = Math.abs(level) * (base === FLOOR ? 1 : 0.25);
+          const share = Math.abs(level) * (set ? 0.25 : 1);
           red += base[0] + (tint[0] - base[0]) * share;
           green += base[1] + (tint[1] - base[1]) * share;
           blue += base[2] + (tint[2] - base[2]) * share;
@@ -60,12 +68,7 @@ function render(
       data[at + 3] = 255;
     }
   }
-  const image = Object.assign(document.createElement("canvas"), {
-    width: picture.width,
-    height: picture.height,
-  });
-  image.getContext("2d")?.putImageData(picture, 0, 0);
-  return image;
+  return canvasOf(picture);
 }
 
 /** Past `deadline` it makes do with a picture of another look, and says so.

@@ -75,6 +75,7 @@ function partMet(pen, { tile, side, point }) {
     ],
     corner: [[x < left + width / 2 ? left : right, y < top + height / 2 ? top : bottom]],
     inside: [],
+    none: [],
   };
   return parts[side];
 }
@@ -102,7 +103,8 @@ export function drawContact(pen, hit) {
 }
 
 /** @param {Hit} hit */
-const timeTag = (hit) => `t = ${hit.t.toFixed(3)} · ${hit.side}`;
+const timeTag = (hit) =>
+  `t = ${hit.t.toFixed(3)} · ${hit.side === "none" ? "from above" : hit.side}`;
 
 /** The time, past the normal's tip, on the side of it that the line does not come from.
  * @param {Pen} pen
@@ -129,7 +131,7 @@ export function drawTime(pen, hit, from) {
 export function drawTimeBehind(pen, hit) {
   const place = pen.place([...hit.tile, 1, 1], LEAST_EARLIEST_PIXELS);
   /** @type {Pair} */
-  const away = hit.side === "inside" ? [0, -1] : pair((axis) => -Math.sign(hit.normal[axis]));
+  const away = hit.normal.some(Boolean) ? pair((axis) => -Math.sign(hit.normal[axis])) : [0, -1];
   const pixel = pair(
     (axis) => place[axis] + (place[axis + 2] * (1 + away[axis])) / 2 + away[axis] * 6,
   );

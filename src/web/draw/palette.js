@@ -20,7 +20,16 @@ export const PALETTE = {
   earliest: colour("earliest"),
   route: colour("route"),
   seen: colour("seen"),
+  costly: colour("costly"),
+  near: colour("near"),
+  midway: colour("midway"),
+  far: colour("far"),
 };
+
+export const TEAM_COLOURS = [0, 1, 2, 3].map((team) => colour(`team-${team}`));
+
+/** @param {string} hex As #rrggbb. */
+export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
 export const FONT = style.getPropertyValue("--sans");
 

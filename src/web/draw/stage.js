@@ -1,10 +1,12 @@
 /* Two canvases, so that moving B repaints the answer and not the map under it. */
 import { currentCamera } from "../model/camera.js";
 import { tileAt } from "../model/grid.js";
+import { isEditing } from "../model/settings.js";
 import { state, update, watch } from "../model/state.js";
 import { footprint } from "../model/tools.js";
 import { isStillWet } from "../model/writes.js";
 import { drawAnswer } from "./answer.js";
+import { drawArmy } from "./army.js";
 import { PALETTE, faded } from "./palette.js";
 import { Pen } from "./pen.js";
 import { drawTerrain } from "./terrain.js";
@@ -12,9 +14,11 @@ import { drawTerrain } from "./terrain.js";
 /** @param {Pen} pen */
 function drawTool(pen) {
   const { info } = pen.camera;
-  pen.context.fillStyle = faded(PALETTE.text, 0.3);
-  for (const { rect } of state.wet.filter(isStillWet)) pen.context.fillRect(...pen.place(rect));
-  const rect = state.tool !== "aim" && footprint(info, tileAt(info, state.to));
+  const painted = [...state.wet.filter(isStillWet).map(({ rect }) => rect), ...state.stroke];
+  pen.shape({ fill: faded(PALETTE.text, 0.3) }, (path) => {
+    for (const rect of painted) path.rect(...pen.place(rect));
+  });
+  const rect = isEditing(state.tool) && footprint(info, tileAt(info, state.cursor));
   if (!rect) return;
   const colour = state.tool === "obstacle" ? PALETTE.obstacle : PALETTE.text;
   pen.box(pen.place(rect, 3), { fill: faded(colour, 0.15), stroke: colour, width: 1.5 });
@@ -25,7 +29,7 @@ function drawTool(pen) {
 function drawEnds(pen) {
   const [a, b] = [state.from, state.to].map((point) => pen.camera.toScreen(point));
   const ring = { fill: PALETTE.ink, stroke: PALETTE.line, width: 2 };
-  if (state.tool !== "aim") {
+  if (state.tool !== "aim" && !state.pinned) {
     pen.circle(b, 3, ring);
   } else {
     pen.shape(ring, (path) => path.roundRect(b[0] - 9, b[1] - 9, 18, 18, state.pinned ? 3 : 9));
@@ -37,9 +41,15 @@ function drawEnds(pen) {
 
 /** @param {Pen} pen */
 function drawOverlay(pen) {
-  if (state.answer) drawAnswer(pen, state.answer);
+  const { answer, query, cursor } = state;
+  if (query === "army") {
+    drawArmy(pen, answer?.army);
+    pen.circle(pen.camera.toScreen(cursor), 3, { stroke: PALETTE.text, halo: true });
+  } else if (answer && answer.asked.query !== "army") {
+    drawAnswer(pen, answer);
+  }
   drawTool(pen);
-  drawEnds(pen);
+  if (query !== "army") drawEnds(pen);
   return true;
 }
 
@@ -71,10 +81,14 @@ export function startStage(terrain, overlay) {
   new ResizeObserver(([{ contentRect }]) => {
     update({ size: [Math.max(contentRect.width, 1), Math.max(contentRect.height, 1)] });
   }).observe(overlay);
-  const both = /** @type {const} */ (["info", "view", "size", "arrivals"]);
-  watch([...both, "obstacles", "layer", "query", "heights"], painter(terrain, drawTerrain));
+  const both = /** @type {const} */ (["info", "view", "size", "arrivals", "query", "tool"]);
+  const tool = /** @type {const} */ (["cursor", "brush", "anchor", "stroke", "wet"]);
   watch(
-    [...both, "answer", "from", "to", "pinned", "tool", "brush", "anchor", "wet"],
+    [...both, "obstacles", "layer", "heights", "team", "unit_team"],
+    painter(terrain, drawTerrain),
+  );
+  watch(
+    [...both, ...tool, "answer", "from", "to", "pinned", "units", "selected"],
     painter(overlay, drawOverlay),
   );
 }

@@ -1,10 +1,10 @@
-/* The map itself: tiles, heights and obstacles. */
+/* The map itself: tiles, heights, costs and obstacles. */
 import { overlaps } from "../model/grid.js";
 import { layerInUse } from "../model/settings.js";
 import { state } from "../model/state.js";
-import { chunkAt, chunksInView, tallestSeen } from "../model/terrain.js";
+import { HEIGHT_STEPS, chunkAt, chunksInView, tallestSeen } from "../model/terrain.js";
 import { pictureOf } from "./chunk_image.js";
-import { PALETTE, faded } from "./palette.js";
+import { PALETTE, TEAM_COLOURS, faded } from "./palette.js";
 
 /** @typedef {import("./pen.js").Pen} Pen */
 /** @typedef {import("../api/types.js").Rect} Rect */
@@ -13,7 +13,7 @@ const RENDER_MILLISECONDS_A_FRAME = 8;
 /** The least size of a tile, in pixels, at which each detail shows. */
 const SHOWS_GRID = 9,
   SHOWS_MARKS = 14,
-  SHOWS_HEIGHTS = 20;
+  SHOWS_NUMBERS = 20;
 
 /** @param {Pen} pen */
 const allLayersOf = (pen) => 2 ** pen.camera.info.layers.length - 1;
@@ -26,6 +26,7 @@ function drawChunks(pen, layer) {
   const step = 2 ** Math.max(0, Math.floor(Math.log2(1 / pixelsATile)));
   const look = {
     layer,
+    layerName: layerInUse(state, pen.camera.info),
     allLayers: allLayersOf(pen),
     step,
     tallest: state.heights ? tallestSeen() : 0,
@@ -45,14 +46,18 @@ function drawChunks(pen, layer) {
 
 /** @param {number} x
  * @param {number} y
- * @param {"tiles" | "heights"} plane */
+ * @param {(chunk: import("../model/terrain.js").Chunk) => ArrayLike<number> | null | undefined} plane */
 function valueAt(x, y, plane) {
   const chunk = chunkAt(x, y);
   if (!chunk) return 0;
   const [left, top, width, height] = chunk.rect;
   if (x >= left + width || y >= top + height) return 0;
-  return chunk[plane]?.[(y - top) * width + x - left] ?? 0;
+  return plane(chunk)?.[(y - top) * width + x - left] ?? 0;
 }
+
+/** @param {number} x
+ * @param {number} y */
+const blocksAt = (x, y) => valueAt(x, y, (chunk) => chunk.tiles);
 
 /** @param {Rect} rect
  * @param {(x: number, y: number) => void} visit */
@@ -80,11 +85,11 @@ function drawMarks(pen, visible, layer) {
   const { context } = pen;
   /** @param {number} x
    * @param {number} y */
-  const isWall = (x, y) => valueAt(x, y, "tiles") & layer;
+  const isWall = (x, y) => blocksAt(x, y) & layer;
   context.fillStyle = PALETTE.wallEdge;
   pen.shape({ stroke: faded(PALETTE.text, 0.4) }, (path) =>
     eachTile(visible, (x, y) => {
-      const set = valueAt(x, y, "tiles");
+      const set = blocksAt(x, y);
       if (!set) return;
       const [left, top, width, height] = pen.place([x, y, 1, 1]);
       if (isWall(x, y)) {
@@ -105,7 +110,7 @@ function drawMarks(pen, visible, layer) {
  * @param {Rect} visible */
 function drawHeights(pen, visible) {
   eachTile(visible, (x, y) => {
-    const level = valueAt(x, y, "heights");
+    const level = valueAt(x, y, (chunk) => chunk.heights) / HEIGHT_STEPS;
     if (!level) return;
     const [left, top, width, height] = pen.place([x, y, 1, 1]);
     const words = String(Number(level.toPrecision(width < 40 ? 2 : 4)));
@@ -113,21 +118,37 @@ function drawHeights(pen, visible) {
   });
 }
 
-/** Solid where the obstacle blocks the layer on show, dashed where it does not.
+/** @param {Pen} pen
+ * @param {Rect} visible
+ * @param {string} layerName */
+function drawCosts(pen, visible, layerName) {
+  eachTile(visible, (x, y) => {
+    const cost = valueAt(x, y, (chunk) => chunk.costs.get(layerName));
+    if (cost <= 1) return;
+    const [left, top, width, height] = pen.place([x, y, 1, 1]);
+    pen.text(`×${cost}`, [left + width / 2, top + height / 2], faded(PALETTE.text, 0.65), 10);
+  });
+}
+
+/** Solid where the obstacle blocks the query, dashed where it does not. A gate is framed in the
+ * colour of its first team.
  * @param {Pen} pen
  * @param {import("../api/types.js").Obstacle} obstacle
  * @param {string} layerName */
-function drawObstacle(pen, { id, rect, blocks }, layerName) {
+function drawObstacle(pen, { id, rect, blocks, open_to: teams = [] }, layerName) {
   const [left, top, width, height] = pen.place(rect, 2);
-  const solid = blocks.includes(layerName);
+  const team = state.query === "army" ? state.unit_team : state.team;
+  const solid = blocks.includes(layerName) && (team === null || !teams.includes(team));
   const fill = faded(PALETTE.obstacle, solid ? 0.55 : 0.12);
   pen.box([left + 0.5, top + 0.5, width - 1, height - 1], {
     fill,
-    stroke: PALETTE.obstacle,
+    stroke: TEAM_COLOURS[teams[0]] ?? PALETTE.obstacle,
+    width: teams.length ? 2 : 1,
     dash: solid ? [] : [3, 4],
   });
-  if (height >= 14 && pen.widthOf(id, 11) + 8 < width)
-    pen.text(id, [left + width / 2, top + height / 2], PALETTE.text, 11);
+  const words = teams.length ? `open to ${teams.join(", ")}` : id;
+  if (height >= 14 && pen.widthOf(words, 11) + 8 < width)
+    pen.text(words, [left + width / 2, top + height / 2], PALETTE.text, 11);
 }
 
 /** @param {Pen} pen
@@ -142,7 +163,10 @@ export function drawTerrain(pen) {
   const side = Math.min(...tile);
   if (side >= SHOWS_GRID) drawGrid(pen, visible);
   if (side >= SHOWS_MARKS) drawMarks(pen, visible, layer);
-  if (state.heights && side >= SHOWS_MARKS && tile[0] >= SHOWS_HEIGHTS) drawHeights(pen, visible);
+  if (side >= SHOWS_MARKS && tile[0] >= SHOWS_NUMBERS) {
+    if (state.tool === "cost") drawCosts(pen, visible, layerName);
+    else if (state.heights) drawHeights(pen, visible);
+  }
   for (const obstacle of state.obstacles)
     if (overlaps(obstacle.rect, visible)) drawObstacle(pen, obstacle, layerName);
   const [left, top, width, height] = pen.place([0, 0, info.width, info.height]);

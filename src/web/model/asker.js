@@ -1,8 +1,10 @@
 /* Turns the settings into queries, and keeps `state.answer` up to date. */
-import { asApiError, call, mapPath } from "../api/client.js";
-import { oneAtATime } from "./pace.js";
+import { asApiError, bytesOf, call, mapPath } from "../api/client.js";
+import { clipToMap, rectAround, tileAt } from "./grid.js";
+import { RETRY_MILLISECONDS, oneAtATime } from "./pace.js";
 import { DEFAULTS, bodyInUse, isAboutSight } from "./settings.js";
 import { keysOf, state, update, watch } from "./state.js";
+import { awaited } from "./waiting.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */
 /** @typedef {import("../api/client.js").Fields} Fields */
@@ -10,7 +12,8 @@ import { keysOf, state, update, watch } from "./state.js";
 /**
  * @typedef {object} Answer
  * @property {Settings} asked What it answers; the settings may have moved on since.
- * @property {string} path Of the chosen query.
+ * @property {string} path Of the chosen query; empty if there was nothing to ask.
+ * @property {object} [json] The body that was posted.
  * @property {string} [text] Its reply as sent.
  * @property {number} [milliseconds]
  * @property {import("../api/client.js").ApiError} [error]
@@ -18,7 +21,15 @@ import { keysOf, state, update, watch } from "./state.js";
  * @property {import("../api/types.js").MoveReply} [move]
  * @property {import("../api/types.js").PathReply} [route]
  * @property {import("../api/types.js").FovReply} [fov]
+ * @property {Heat} [heat]
+ * @property {import("./army.js").Tick} [army]
  */
+
+/** The cost of the way to B from each tile of `rect`.
+ * @typedef {{rect: import("../api/types.js").Rect, costs: Float32Array, dearest: number}} Heat */
+
+/** How far from B the heat map reaches, in tiles. */
+const HEAT_REACH = 256;
 
 /** @param {Settings} s
  * @param {import("../api/types.js").MapInfo} info
@@ -29,6 +40,7 @@ function fieldsByQuery(s, info) {
     layer: info.layers.includes(s.layer) && s.layer,
     corners: body === "point" && s.corners !== DEFAULTS.corners && s.corners,
     ignore: s.ignore,
+    team: s.team,
   };
   const mover = { box: body === "box" && s.box, radius: body === "circle" && s.radius };
   const trip = { from: s.from, to: s.to, ...mover, ...walls };
@@ -43,13 +55,15 @@ function fieldsByQuery(s, info) {
     los: { ...line, ...heights, ignore_start: s.ignore_start, all: true },
     move: { ...trip, response: s.response, skin: s.skin },
     path: { ...trip, mode: s.mode !== DEFAULTS.mode && s.mode, nearest: s.nearest },
+    flow: { to: s.to, ...mover, ...walls, use_costs: s.mode === "shortest" && "false", grid: true },
     fov: { at: s.from, range: s.range, ...walls, ...heights, ignore_start: s.ignore_start },
   };
 }
 
 /** The last reply to each query, so that moving B does not ask for the same field of view again.
- * @type {Map<string, {key: string, reply: Awaited<ReturnType<typeof call<any>>>}>} */
+ * @type {Map<string, {key: string, reply: Awaited<ReturnType<typeof call>>}>} */
 const lastReplies = new Map();
+let retry = 0;
 
 /** @param {string} query
  * @param {string} path */
@@ -57,15 +71,30 @@ async function replyTo(query, path) {
   const key = `${state.revision} ${path}`;
   const last = lastReplies.get(query);
   if (last?.key === key) return last.reply;
-  const reply = await call(path);
+  const reply = await awaited(call(path));
   lastReplies.set(query, { key, reply });
   return reply;
 }
 
-async function ask() {
+/** @param {import("../api/types.js").MapInfo} info
+ * @param {Settings} asked
+ * @param {Fields} fields
+ * @returns {Promise<Heat | undefined>} */
+async function askHeat(info, asked, fields) {
+  const rect = clipToMap(info, rectAround([tileAt(info, asked.to)], HEAT_REACH));
+  if (!rect) return undefined;
+  /** @type {import("../api/types.js").FlowReply} */
+  const flow = (await replyTo("flow", mapPath(info.name, "flow", { ...fields, rect }))).body;
+  const costs = new Float32Array(bytesOf(flow.costs ?? "").buffer);
+  const dearest = costs.reduce((most, cost) => (cost < Infinity ? Math.max(most, cost) : most), 0);
+  return { rect, costs, dearest };
+}
+
+const ask = oneAtATime(async () => {
   const asked = { ...state, answer: null };
   const { info, query } = asked;
   if (!info) return update({ answer: null });
+  if (query === "army") return;
   const fields = fieldsByQuery(asked, info);
   const lineQuery = isAboutSight(query) ? "los" : "sweep";
   /** @param {string} name */
@@ -79,13 +108,16 @@ async function ask() {
     if (query === "path") answer.route = body;
     if (query === "fov") answer.fov = body;
     answer.line = query === lineQuery ? body : (await replyTo(lineQuery, pathOf(lineQuery))).body;
+    if (query === "path" && asked.flow) answer.heat = await askHeat(info, asked, fields.flow);
   } catch (error) {
     answer.error = asApiError(error);
   }
-  if (state.info?.name === info.name) update({ answer });
-}
+  clearTimeout(retry);
+  if (answer.error?.mayPass) retry = window.setTimeout(ask, RETRY_MILLISECONDS);
+  if (state.info?.name === info.name && state.query !== "army") update({ answer });
+});
 
 export function startAsking() {
   const settings = keysOf(DEFAULTS).filter((key) => key !== "view" && key !== "heights");
-  watch([...settings, "info", "trouble"], oneAtATime(ask));
+  watch([...settings, "info", "trouble"], ask);
 }

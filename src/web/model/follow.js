@@ -1,12 +1,12 @@
 /* Opens a map, and notices when anyone changes it. */
 import { ApiError, asApiError, call, listAll, mapPath } from "../api/client.js";
-import { toWorld } from "./grid.js";
 import { oneAtATime } from "./pace.js";
 import { defaultsFor } from "./settings.js";
-import { state, update } from "./state.js";
+import { openStart } from "./start.js";
+import { keysOf, state, update } from "./state.js";
+import { awaited } from "./waiting.js";
 
 /** @typedef {import("../api/types.js").MapInfo} MapInfo */
-/** @typedef {import("../api/types.js").Pair} Pair */
 /** @typedef {Partial<import("./state.js").State>} Changes */
 
 const POLL_MILLISECONDS = 400;
@@ -15,19 +15,29 @@ const POLL_MILLISECONDS = 400;
  * @type {Changes} */
 let wishes = {};
 
+/** How each map was left.
+ * @type {Map<string, Changes>} */
+const left = new Map();
+
+/** The part of the state that belongs to the open map.
+ * @returns {Changes} */
+export function settingsOfMap() {
+  const { info, pinned, units, selected } = state;
+  const own = info ? keysOf(defaultsFor(info)).map((key) => [key, state[key]]) : [];
+  return { ...Object.fromEntries(own), pinned, units, selected };
+}
+
+export function rememberMap() {
+  if (state.info) left.set(state.map, { ...settingsOfMap(), warnings: state.warnings });
+}
+
 /** @param {string} map Empty for the demo map, or else the first.
- * @param {Changes} [settings] Override the map's defaults. */
-export function openMap(map, settings = {}) {
-  wishes = { ...settings };
-  update({
-    map,
-    info: null,
-    trouble: null,
-    anchor: null,
-    wet: [],
-    obstacles: [],
-    on_scratch: true,
-  });
+ * @param {Changes} [settings] Override the map's defaults. If absent, it opens as it was left. */
+export function openMap(map, settings) {
+  rememberMap();
+  wishes = { ...(settings ?? left.get(map)) };
+  const empty = { wet: [], undo: [], obstacles: [], units: [], warnings: null };
+  update({ ...empty, map, info: null, trouble: null, on_scratch: true });
   refresh();
 }
 
@@ -47,27 +57,6 @@ async function firstMap() {
   return names.includes("demo") ? "demo" : names[0];
 }
 
-/** An open place near the middle, so that A does not start in a wall.
- * @param {MapInfo} info
- * @returns {Promise<Changes>} */
-async function openStart(info) {
-  const [width, height] = [Math.min(info.width, 128), Math.min(info.height, 128)];
-  const [left, top] = [(info.width - width) >> 1, (info.height - height) >> 1];
-  const { body } = await call(mapPath(info.name, "export", { rect: [left, top, width, height] }));
-  /** @type {string[]} */
-  const rows = body.rows ?? [];
-  /** @type {{tile: Pair, cost: number} | undefined} */
-  let best;
-  rows.forEach((row, y) => {
-    for (let x = row.indexOf("."); x >= 0; x = row.indexOf(".", x + 1)) {
-      const roomy = x > 0 && [-1, 0, 1].every((dy) => rows[y + dy]?.startsWith("...", x - 1));
-      const cost = Math.hypot(x - width / 2, y - height / 2) + (roomy ? 0 : width);
-      if (!best || cost < best.cost) best = { tile: [left + x + 0.5, top + y + 0.5], cost };
-    }
-  });
-  return best ? { from: toWorld(info, best.tile) } : {};
-}
-
 /** Returns the step to take if nothing else has changed the map meanwhile. */
 async function look() {
   const { map, info: known } = state;
@@ -83,7 +72,7 @@ async function look() {
 
 export const refresh = oneAtATime(async () => {
   const before = { info: state.info, wishes };
-  const step = await look().catch((error) => {
+  const step = await awaited(look()).catch((error) => {
     const trouble = asApiError(error);
     return () => trouble.message === state.trouble?.message || update({ trouble });
   });

@@ -55,14 +55,28 @@ export function clipToMap(info, [x, y, width, height]) {
   return left < right && top < bottom ? [left, top, right - left, bottom - top] : null;
 }
 
-/** The tiles from one corner to the other, both included.
+/** From one corner to the other.
  * @param {Pair} a
  * @param {Pair} b
+ * @param {number} [size] Of a corner: 1 for a tile, 0 for a point.
  * @returns {Rect} */
-export const rectBetween = (a, b) => [
+export const rectBetween = (a, b, size = 1) => [
   ...pair((axis) => Math.min(a[axis], b[axis])),
-  ...pair((axis) => Math.abs(a[axis] - b[axis]) + 1),
+  ...pair((axis) => Math.abs(a[axis] - b[axis]) + size),
 ];
+
+/** @param {Pair[]} tiles At least one.
+ * @param {number} [margin] */
+export const rectAround = (tiles, margin = 0) =>
+  rectBetween(
+    pair((axis) => tiles.reduce((least, tile) => Math.min(least, tile[axis]), Infinity) - margin),
+    pair((axis) => tiles.reduce((most, tile) => Math.max(most, tile[axis]), -Infinity) + margin),
+  );
+
+/** @param {Rect} rect
+ * @param {Pair} point */
+export const contains = (rect, point) =>
+  [0, 1].every((axis) => point[axis] >= rect[axis] && point[axis] < rect[axis] + rect[axis + 2]);
 
 /** @param {Rect} a
  * @param {Rect} b */

@@ -1,3 +1,5 @@
+export const RETRY_MILLISECONDS = 1000;
+
 /** @param {number} milliseconds */
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 

@@ -1,9 +1,9 @@
 /* The open map's tiles and obstacles. Tiles come in square chunks, and only those in view are
  * fetched, so a large map opens at once and an edit costs what is on the screen. */
-import { asApiError, call, listAll, mapPath } from "../api/client.js";
+import { asApiError, bytesOf, call, listAll, mapPath } from "../api/client.js";
 import { currentCamera } from "./camera.js";
 import { clipToMap, tileAt } from "./grid.js";
-import { oneAtATime, sleep } from "./pace.js";
+import { RETRY_MILLISECONDS, oneAtATime, sleep } from "./pace.js";
 import { originalOf } from "./scratch.js";
 import { state, update, watch } from "./state.js";
 
@@ -16,13 +16,16 @@ import { state, update, watch } from "./state.js";
  * @property {Rect} rect
  * @property {number} revision
  * @property {Uint16Array} tiles Row by row, a bit for each layer that the terrain blocks.
- * @property {Float32Array | null} heights
+ * @property {Int32Array | null} heights In steps.
+ * @property {Map<string, Uint8Array>} costs For the layers that have any.
  */
+
+/** Steps to a unit of height. */
+export const HEIGHT_STEPS = 65536;
 
 const SIDE = 256;
 const FETCHED_TOGETHER = 4;
 const MOST_KEPT_OUT_OF_VIEW = 256;
-const RETRY_MILLISECONDS = 1000;
 
 /** @type {Map<number, Chunk>} */
 const chunks = new Map();
@@ -31,14 +34,14 @@ let tallest = 0;
 
 /** @param {number} x
  * @param {number} y */
-const keyAt = (x, y) => Math.floor(y / SIDE) * 1024 + Math.floor(x / SIDE);
+export const chunkKeyAt = (x, y) => Math.floor(y / SIDE) * 1024 + Math.floor(x / SIDE);
 
 /** The chunk that holds a tile, if it has arrived.
  * @param {number} x
  * @param {number} y */
-export const chunkAt = (x, y) => chunks.get(keyAt(x, y));
+export const chunkAt = (x, y) => chunks.get(chunkKeyAt(x, y));
 
-/** The greatest height, up or down, seen on this map. */
+/** The greatest height, up or down, seen on this map, in steps. */
 export const tallestSeen = () => tallest;
 
 /** The rectangles of the chunks in view.
@@ -54,13 +57,13 @@ export function chunksInView(camera) {
 
 /** @param {string} base64 Of zlib-packed, little-endian layer sets. */
 async function unpackTiles(base64) {
-  const packed = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+  const packed = new Blob([bytesOf(base64)]);
   const plain = packed.stream().pipeThrough(new DecompressionStream("deflate"));
   return new Uint16Array(await new Response(plain).arrayBuffer());
 }
 
 /** @param {MapDocument} document */
-function readRows({ rows = [], legend = {}, layers }) {
+function readRows({ rows = [], legend = {}, layers = [] }) {
   const sets = new Uint16Array(128);
   for (const [symbol, names] of Object.entries(legend))
     for (const name of names) sets[symbol.charCodeAt(0)] |= 1 << layers.indexOf(name);
@@ -70,32 +73,42 @@ function readRows({ rows = [], legend = {}, layers }) {
   return tiles;
 }
 
-/** @param {number[][]} rows */
-function readHeights(rows) {
-  const heights = new Float32Array(rows.length * rows[0].length);
-  rows.forEach((row, y) => heights.set(row, y * row.length));
-  return heights;
+/** The daemon packs no heights or costs of so few tiles.
+ * @param {string | number[][]} rows */
+const flatten = (rows) => /** @type {number[][]} */ (rows).flat();
+
+/** @param {string} map
+ * @param {Rect} rect No larger than a chunk.
+ * @returns {Promise<Chunk>} */
+export async function readChunk(map, rect) {
+  const { revision } = state;
+  /** @type {MapDocument} */
+  const body = (await call(mapPath(map, "export", { rect }))).body;
+  const tiles = body.tiles ? await unpackTiles(body.tiles) : readRows(body);
+  const heights = body.heights
+    ? Int32Array.from(flatten(body.heights), (height) => Math.round(height * HEIGHT_STEPS))
+    : null;
+  const costs = new Map();
+  for (const [layer, rows] of Object.entries(body.costs ?? {}))
+    costs.set(layer, new Uint8Array(flatten(rows)));
+  return { rect, revision, tiles, heights, costs };
 }
 
 /** @param {MapInfo} info
  * @param {Rect} rect */
 async function fetchChunk(info, rect) {
-  const { revision } = state;
   const wantedShape = shape;
-  /** @type {MapDocument} */
-  const body = (await call(mapPath(info.name, "export", { rect }))).body;
-  const tiles = body.tiles ? await unpackTiles(body.tiles) : readRows(body);
+  const chunk = await readChunk(info.name, rect);
   if (shape !== wantedShape) return;
-  const heights = body.heights ? readHeights(body.heights) : null;
-  tallest = heights?.reduce((most, height) => Math.max(most, Math.abs(height)), tallest) ?? tallest;
-  chunks.set(keyAt(rect[0], rect[1]), { rect, revision, tiles, heights });
+  for (const height of chunk.heights ?? []) tallest = Math.max(tallest, Math.abs(height));
+  chunks.set(chunkKeyAt(rect[0], rect[1]), chunk);
   update({ arrivals: state.arrivals + 1 });
 }
 
 /** @param {Rect[]} inView */
 function forgetFarChunks(inView) {
   if (chunks.size <= inView.length + MOST_KEPT_OUT_OF_VIEW) return;
-  const kept = new Set(inView.map(([x, y]) => keyAt(x, y)));
+  const kept = new Set(inView.map(([x, y]) => chunkKeyAt(x, y)));
   for (const key of chunks.keys()) if (!kept.has(key)) chunks.delete(key);
 }
 

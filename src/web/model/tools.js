@@ -1,11 +1,11 @@
-/* What the editing tools do. They act at B, so the mouse and the keyboard share them. */
-import { clipToMap, overlaps, pair, rectBetween, tileAt } from "./grid.js";
-import { randomId } from "./scratch.js";
-import { layerInUse } from "./settings.js";
-import { state, update } from "./state.js";
-import { applyEdits } from "./writes.js";
+/* What the tools do. They act at the cursor, so the mouse and the keyboard share them. Nothing is
+ * sent until a stroke ends, so one that turns into a pinch changes nothing. */
+import { clipToMap, pair, rectBetween, tileAt } from "./grid.js";
+import { isEditing } from "./settings.js";
+import { state, update, watch } from "./state.js";
+import { dropSquad, selectBetween } from "./units.js";
+import { commitStroke } from "./writes.js";
 
-/** @typedef {import("../api/types.js").Edit} Edit */
 /** @typedef {import("../api/types.js").MapInfo} MapInfo */
 /** @typedef {import("../api/types.js").Pair} Pair */
 
@@ -18,12 +18,10 @@ let lastTile = null;
  * @param {Pair} tile */
 export function footprint(info, tile) {
   const { tool, anchor, brush } = state;
-  if (tool === "obstacle") return clipToMap(info, rectBetween(anchor ?? tile, tile));
+  if (tool === "obstacle")
+    return clipToMap(info, rectBetween(anchor ? tileAt(info, anchor) : tile, tile));
   return clipToMap(info, [...pair((axis) => tile[axis] - Math.floor(brush / 2)), brush, brush]);
 }
-
-/** @param {MapInfo} info */
-const layersToBlock = (info) => (state.blocks === "all" ? info.layers : [layerInUse(state, info)]);
 
 /** The tiles after `from` up to `to`, each sharing a side with the last, so that a quick stroke
  * leaves no gap for any corner rule.
@@ -43,43 +41,57 @@ function tilesBetween(from, to) {
 /** @param {MapInfo} info
  * @param {Pair[]} tiles */
 function paint(info, tiles) {
-  const { tool, obstacles } = state;
   const rects = tiles.map((tile) => footprint(info, tile)).filter((rect) => rect !== null);
-  const blocks = tool === "wall" ? layersToBlock(info) : [];
-  const change = tool === "height" ? { height: state.brush_height } : { blocks };
-  /** @type {Edit[]} */
-  const edits = rects.map((rect) => ({ op: "fill", rect, ...change }));
-  for (const { id, rect } of tool === "erase" ? obstacles : [])
-    if (rects.some((erased) => overlaps(erased, rect))) edits.push({ op: "remove", id });
-  if (edits.length) applyEdits(edits);
+  if (rects.length) update({ stroke: [...state.stroke, ...rects] });
 }
 
+/** With Aim, a stroke is a box that selects units. */
 export function beginStroke() {
-  const { info, to, tool } = state;
+  const { info, cursor, tool } = state;
   if (!info) return;
-  const tile = tileAt(info, to);
-  if (tool === "obstacle") return update({ anchor: tile });
-  lastTile = tile;
-  paint(info, [tile]);
+  if (tool === "obstacle" || tool === "aim") return update({ anchor: cursor });
+  lastTile = tileAt(info, cursor);
+  if (isEditing(tool)) paint(info, [lastTile]);
 }
 
 export function continueStroke() {
-  const { info, to, tool } = state;
-  if (!info || !lastTile || tool === "aim" || tool === "obstacle") return;
-  const tiles = tilesBetween(lastTile, tileAt(info, to));
+  const { info, cursor, tool } = state;
+  if (!info || !lastTile || !isEditing(tool)) return;
+  const tiles = tilesBetween(lastTile, tileAt(info, cursor));
   lastTile = tiles.at(-1) ?? lastTile;
   paint(info, tiles);
 }
 
 export function endStroke() {
-  const { info, to, anchor, tool } = state;
-  const rect = info && anchor && tool === "obstacle" && footprint(info, tileAt(info, to));
-  if (rect)
-    applyEdits([{ op: "place", id: `block-${randomId()}`, rect, blocks: layersToBlock(info) }]);
+  const { info, cursor, anchor, tool } = state;
+  if (anchor && tool === "aim") selectBetween(anchor, cursor);
+  if (anchor && tool === "obstacle" && info) paint(info, [tileAt(info, cursor)]);
+  if (lastTile && tool === "units") dropSquad();
+  commitStroke();
   cancelStroke();
 }
 
 export function cancelStroke() {
   lastTile = null;
-  update({ anchor: null });
+  update({ anchor: null, stroke: [] });
+}
+
+function dropStrokeWithMap() {
+  const { info, tool, anchor, stroke } = state;
+  if (info) return;
+  if (isEditing(tool) && (anchor || stroke.length))
+    update({ notice: { kind: "warning", title: "The unfinished edit was dropped" } });
+  cancelStroke();
+}
+
+export function startTools() {
+  watch(["info"], dropStrokeWithMap);
+  watch(["tool", "query"], cancelStroke);
+  watch(["to"], () => update({ cursor: state.to }));
+  /* Only the Army tab shows units. */
+  watch(["tool"], () => state.tool === "units" && update({ query: "army" }));
+  watch(
+    ["query"],
+    () => state.tool === "units" && state.query !== "army" && update({ tool: "aim" }),
+  );
 }

@@ -1,139 +1,100 @@
-/* Everything that the viewer changes on the daemon. */
-import { asApiError, call, createFromFile, mapPath } from "../api/client.js";
-import { accept, listMaps, openMap } from "./follow.js";
+/* Sends edits in the order made. A stroke is one request, so all of it is stored or none. */
+import { asApiError, call, mapPath } from "../api/client.js";
+import { planStroke } from "./edits.js";
+import { reportFailure } from "./failure.js";
+import { accept, rememberMap } from "./follow.js";
 import { oneAtATime } from "./pace.js";
-import { SCRATCH_FIELDS, isScratch, mapNameFor, originalOf, scratchNameFor } from "./scratch.js";
+import { SCRATCH_FIELDS, isScratch, scratchNameFor } from "./scratch.js";
 import { state, update } from "./state.js";
 import { chunkAt } from "./terrain.js";
 
 /** @typedef {import("../api/types.js").Edit} Edit */
 /** @typedef {import("../api/types.js").MapInfo} MapInfo */
+/** @typedef {{info: MapInfo, stroke?: import("./edits.js").Stroke}} Job With no stroke, an undo. */
 
-/** Edits not yet sent, each with the map and the choice of safety that it was made under.
- * @type {{edit: Edit, map: string, onScratch: boolean}[]} */
-let queue = [];
+const MOST_UNDONE = 100;
 
-/** @param {string} title
- * @param {unknown} error
- * @param {() => void} [retry] */
-function reportFailure(title, error, retry) {
-  const { status, message } = asApiError(error);
-  const needsToken = status === 401 || (status === 403 && message.includes("write token"));
-  const text =
-    "You can look around and run every query. Editing, even on a scratch copy, and opening " +
-    "files need the daemon's write token.";
-  const refusal = { title: "You have read-only access", text, offersToken: true };
-  update({
-    notice: needsToken
-      ? { kind: "info", ...refusal }
-      : { kind: "error", title, text: message, retry },
-  });
-}
+/** The first is being sent.
+ * @type {Job[]} */
+const queue = [];
 
-/** @param {string} original
+/** @param {string} name
+ * @param {string} original
+ * @param {import("../api/client.js").Fields} fields
  * @returns {Promise<MapInfo>} */
-async function cloneToScratch(original) {
-  const path = mapPath(scratchNameFor(original), "", { clone_of: original, ...SCRATCH_FIELDS });
+export async function createClone(name, original, fields) {
+  const path = mapPath(name, "", { clone_of: original, ...fields });
   return (await call(path, { method: "PUT", headers: { "If-None-Match": "*" } })).body;
 }
 
-/** The map that edits of `info` go to; the view moves there too.
- * @param {MapInfo} info
- * @param {boolean} onScratch */
-async function targetFor(info, onScratch) {
-  if (!onScratch || isScratch(info)) return info.name;
-  const clone = await cloneToScratch(info.name);
-  for (const waiting of queue) if (waiting.map === info.name) waiting.map = clone.name;
-  if (state.info?.name === info.name) accept(clone);
-  return clone.name;
+/** The view, and the edits that wait, move to the clone.
+ * @param {string} original */
+async function moveToScratch(original) {
+  const clone = await createClone(scratchNameFor(original), original, SCRATCH_FIELDS);
+  for (const job of queue) if (job.info.name === original) job.info = clone;
+  if (state.info?.name !== original) return;
+  rememberMap();
+  accept(clone);
 }
 
 /** @param {import("./state.js").State["wet"][number]} paint */
 export const isStillWet = ({ rect, revision }) =>
   (chunkAt(rect[0], rect[1])?.revision ?? 0) < revision;
 
-const sendEdits = oneAtATime(async () => {
-  const { info } = state;
-  const batch = queue.filter(({ map }) => map === info?.name);
-  queue = [];
-  if (!info || batch.length === 0) return;
-  const edits = batch.map(({ edit }) => edit);
-  try {
-    const target = await targetFor(
-      info,
-      batch.some(({ onScratch }) => onScratch),
-    );
-    const { body } = await call(mapPath(target), { method: "PATCH", json: { edits } });
-    if (state.info?.name !== target) return;
-    const sent = new Set(edits.map((edit) => edit.rect));
-    const wet = state.wet
-      .filter(isStillWet)
-      .map((paint) => (sent.has(paint.rect) ? { ...paint, revision: state.revision + 1 } : paint));
-    accept(body, { wet });
-  } catch (error) {
-    queue = [];
-    update({ wet: [], tool: "aim" });
-    reportFailure("The edit was not made", error);
+/** @param {string} map
+ * @param {Edit[]} edits
+ * @returns {Promise<MapInfo>} */
+const patch = async (map, edits) =>
+  (await call(mapPath(map), { method: "PATCH", json: { edits } })).body;
+
+/** @param {Job} job
+ * @param {import("./edits.js").Stroke} stroke */
+async function sendStroke(job, stroke) {
+  if (stroke.on_scratch && !isScratch(job.info)) await moveToScratch(job.info.name);
+  const { name } = job.info;
+  const { edits, undo } = await planStroke(stroke, name);
+  const info = await patch(name, edits);
+  if (state.info?.name !== name)
+    return update({ notice: { kind: "warning", title: `Your last edit went to ${name}` } });
+  const sent = new Set(stroke.stroke);
+  const wet = state.wet
+    .filter(isStillWet)
+    .map((paint) => (sent.has(paint.rect) ? { ...paint, revision: state.revision + 1 } : paint));
+  accept(info, { wet, undo: [...state.undo, undo].slice(-MOST_UNDONE) });
+}
+
+/** @param {string} name */
+async function sendUndo(name) {
+  const edits = state.undo.at(-1);
+  if (!edits || state.info?.name !== name) return;
+  const info = await patch(name, edits);
+  if (state.info?.name === name) accept(info, { undo: state.undo.slice(0, -1) });
+}
+
+const sendQueue = oneAtATime(async () => {
+  for (; queue.length; queue.shift()) {
+    const [job] = queue;
+    try {
+      await (job.stroke ? sendStroke(job, job.stroke) : sendUndo(job.info.name));
+    } catch (error) {
+      const lost = new Set(job.stroke?.stroke);
+      update({ wet: state.wet.filter(({ rect }) => !lost.has(rect)) });
+      const outcome = asApiError(error).mayPass ? "may not have been" : "was not";
+      reportFailure(`The ${job.stroke ? "edit" : "undo"} ${outcome} made`, error);
+    }
   }
 });
 
-/** @param {Edit[]} edits */
-export function applyEdits(edits) {
-  const { map, on_scratch: onScratch } = state;
-  queue.push(...edits.map((edit) => ({ edit, map, onScratch })));
-  const painted = edits.flatMap(({ rect }) => (rect ? [{ rect, revision: Infinity }] : []));
-  update({ wet: [...state.wet, ...painted] });
-  sendEdits();
+/** Sends the stroke in progress. */
+export function commitStroke() {
+  const { info, stroke, wet } = state;
+  if (!info || stroke.length === 0) return;
+  queue.push({ info, stroke: { ...state, info } });
+  update({ wet: [...wet, ...stroke.map((rect) => ({ rect, revision: Infinity }))] });
+  sendQueue();
 }
 
-/** Deletes the open scratch map, and goes back to its original if it has one. */
-export async function discardScratch() {
-  const { info, from, to, pinned, view, layer, box, radius, range } = state;
-  if (!info || !isScratch(info)) return;
-  try {
-    const original = originalOf(info.name);
-    const hasOriginal = (await listMaps()).includes(original);
-    await call(mapPath(info.name), { method: "DELETE" });
-    if (hasOriginal) openMap(original, { from, to, pinned, view, layer, box, radius, range });
-    else openMap("");
-  } catch (error) {
-    reportFailure("The scratch map was not discarded", error);
-  }
-}
-
-/** @param {File} file */
-export async function uploadMap(file) {
-  const { on_scratch: onScratch, import_options: options } = state;
-  const name = onScratch ? scratchNameFor(mapNameFor(file.name)) : mapNameFor(file.name);
-  const fields = Object.fromEntries(new URLSearchParams(options.trim()));
-  const path = mapPath(name, "", { ...fields, ...(onScratch && SCRATCH_FIELDS) });
-  /** @param {number} fraction */
-  const showProgress = (fraction) => {
-    const stage =
-      fraction < 1
-        ? { title: `Uploading ${file.name}`, fraction }
-        : { title: `Reading ${file.name}` };
-    update({ notice: { kind: "progress", ...stage } });
-  };
-  showProgress(0);
-  try {
-    const { format, width, height, rule, warnings } = await createFromFile(
-      path,
-      file,
-      showProgress,
-    );
-    const text = [`${width} × ${height} tiles, read as ${format}: ${rule}`, ...warnings].join("\n");
-    update({ notice: { kind: "info", title: `Opened ${file.name}`, text } });
-    openMap(name);
-  } catch (error) {
-    const failure = asApiError(error);
-    if (failure.status === 412)
-      failure.message = `A map named ${name} exists, and the viewer never replaces one.`;
-    const isAboutContent = failure.status === 400 || failure.status === 422;
-    reportFailure(
-      `Cannot open ${file.name}`,
-      failure,
-      isAboutContent ? () => uploadMap(file) : undefined,
-    );
-  }
+export function undo() {
+  if (state.info) queue.push({ info: state.info });
+  sendQueue();
 }

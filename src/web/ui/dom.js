@@ -21,6 +21,10 @@ export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+/** @param {string} text
+ * @param {number} most */
+export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
 /** @param {string} id
  * @param {() => unknown} react */
 export const onClick = (id, react) => byId(id).addEventListener("click", () => react());

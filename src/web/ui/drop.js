@@ -1,12 +1,12 @@
 /* Opens a map file that is dropped on the page or picked in the file dialog. */
 import { state, update } from "../model/state.js";
-import { uploadMap } from "../model/writes.js";
+import { openFile } from "../model/upload.js";
 import { byId, element, onClick } from "./dom.js";
 
 /** @param {FileList | null | undefined} files */
 function open(files) {
   if (!files?.length || state.notice?.kind === "progress") return;
-  if (files.length === 1) uploadMap(files[0]);
+  if (files.length === 1) openFile(files[0]);
   else update({ notice: { kind: "error", title: "Drop one map file at a time" } });
 }
 

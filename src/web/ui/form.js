@@ -2,7 +2,8 @@
 import { zoom } from "../model/camera.js";
 import { EDIT_PARSERS, PARSERS, bodyInUse, layerInUse } from "../model/settings.js";
 import { keysOf, state, update, watch } from "../model/state.js";
-import { element, onClick, setOptions, setText } from "./dom.js";
+import { removeSelected, select } from "../model/units.js";
+import { element, make, onClick, setOptions, setText } from "./dom.js";
 
 const ALL_PARSERS = { ...PARSERS, ...EDIT_PARSERS };
 export const ZOOM_STEP = 1.5;
@@ -15,6 +16,9 @@ const HINTS = {
   erase: "Drag to erase walls and obstacles",
   obstacle: "Drag out a rectangle",
   height: "Drag to set the height of tiles",
+  cost: "Drag to set the cost of tiles on this layer",
+  units: "Click to drop a squad · then Aim to send it",
+  army: "Drag to select · click to send",
 };
 
 /** @param {HTMLInputElement | HTMLSelectElement} control
@@ -25,17 +29,27 @@ function show(control, value) {
   else if (control.type === "checkbox") control.checked = value === true;
   else if (control.type === "radio") control.checked = control.value === text;
   else control.value = text;
-  control.removeAttribute("aria-invalid");
+  showRefusal(control, "");
+}
+
+/** @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string} reason Empty if the input will do. */
+function showRefusal(control, reason) {
+  control.setAttribute("aria-invalid", String(reason !== ""));
+  control.parentElement?.querySelector(".refusal")?.remove();
+  if (reason)
+    control.after(Object.assign(make("span", reason), { className: "refusal", role: "alert" }));
 }
 
 /** @param {HTMLInputElement | HTMLSelectElement} control
  * @param {keyof typeof ALL_PARSERS} key */
 function bindControl(control, key) {
+  const { read, wants } = ALL_PARSERS[key];
   let typing = false;
   control.addEventListener("input", () => {
     const isCheckbox = control instanceof HTMLInputElement && control.type === "checkbox";
-    const value = ALL_PARSERS[key](isCheckbox ? String(control.checked) : control.value);
-    control.setAttribute("aria-invalid", String(value === undefined));
+    const value = read(isCheckbox ? String(control.checked) : control.value);
+    showRefusal(control, value === undefined ? `Needs ${wants}` : "");
     if (value === undefined) return;
     typing = true;
     update({ [key]: value, ...(key === "to" && { pinned: true }) });
@@ -47,7 +61,11 @@ function bindControl(control, key) {
 
 /** An element with `data-query="sweep move"` shows only for those queries; likewise the others. */
 function showWhatApplies() {
-  const now = { query: state.query, body: bodyInUse(state), tool: state.tool };
+  const now = {
+    query: state.query,
+    body: state.query === "army" ? "" : bodyInUse(state),
+    tool: state.tool,
+  };
   for (const part of document.querySelectorAll("[data-query], [data-body], [data-tool]"))
     if (part instanceof HTMLElement)
       part.hidden = keysOf(now).some(
@@ -65,6 +83,12 @@ function showLayers() {
   setOptions(element("layer", HTMLSelectElement), [[`Default (${usual})`, ""], ...options], chosen);
 }
 
+function showHint() {
+  const { tool, query, pinned } = state;
+  const aim = query === "army" ? "army" : pinned ? "pinned" : "aim";
+  setText("hint", HINTS[tool === "aim" ? aim : tool]);
+}
+
 export function bindForm() {
   for (const key of keysOf(ALL_PARSERS))
     for (const control of document.getElementsByName(key))
@@ -72,10 +96,9 @@ export function bindForm() {
         bindControl(control, key);
   watch(["query", "body", "tool"], showWhatApplies);
   watch(["info", "query", "layer"], showLayers);
-  watch(["tool"], () => update({ anchor: null }));
-  watch(["tool", "pinned"], () =>
-    setText("hint", HINTS[state.tool === "aim" && state.pinned ? "pinned" : state.tool]),
-  );
+  watch(["tool", "query", "pinned"], showHint);
+  onClick("select-all", () => select(state.units));
+  onClick("remove-units", removeSelected);
   onClick("zoom-in", () => zoom(ZOOM_STEP));
   onClick("zoom-out", () => zoom(1 / ZOOM_STEP));
   onClick("zoom-fit", () => update({ view: null }));

@@ -2,9 +2,8 @@
 import { asApiError } from "../api/client.js";
 import { listMaps, openMap } from "../model/follow.js";
 import { oneAtATime } from "../model/pace.js";
-import { isScratch, originalOf } from "../model/scratch.js";
-import { state, watch } from "../model/state.js";
-import { discardScratch } from "../model/writes.js";
+import { originalOf } from "../model/scratch.js";
+import { state, update, watch } from "../model/state.js";
 import { byId, element, onClick, setOptions, setText } from "./dom.js";
 
 const picker = element("map", HTMLSelectElement);
@@ -30,21 +29,11 @@ const reloadNames = oneAtATime(async () => {
 });
 
 function showMap() {
-  const { info, on_scratch: onScratch, tool } = state;
+  const { info, warnings } = state;
   document.title = info ? `${info.name} · gridsweep` : "gridsweep";
   const size = info && `${info.width} × ${info.height} tiles of ${info.tile_size.join(" × ")}`;
   setText("map-facts", info ? `${size} · version ${info.version}` : "");
-  const scratch = info !== null && isScratch(info);
-  const live = info !== null && !scratch && !onScratch;
-  const banner = byId("banner");
-  banner.hidden = !info || !(scratch || live || tool !== "aim");
-  banner.classList.toggle("warning", live);
-  byId("discard").hidden = !scratch;
-  setText(
-    "banner-text",
-    scratch ? "Scratch copy" : live ? "Edits change the live map" : "Edits go to a scratch copy",
-  );
-  banner.title = scratch ? "Deleted after an hour unused" : "";
+  byId("warnings").hidden = !warnings;
 }
 
 /** @param {import("../api/client.js").ApiError} trouble */
@@ -53,19 +42,19 @@ function explain({ status, code, message }) {
   if (code === "no_maps") return [message, "Drop a map file here to open it."];
   if (code !== "no_such_map")
     return [status ? "Cannot read the map" : message, status ? message : "Trying again…"];
-  const expired = originalOf(state.map) !== state.map;
-  const advice = expired
-    ? "A scratch map is deleted after an hour unused."
+  const wasScratch = originalOf(state.map) !== state.map;
+  const advice = wasScratch
+    ? "A scratch map ends when the daemon restarts, when it is discarded, or after an hour unused."
     : "Pick another, or drop a map file here.";
   return [`There is no map named ${state.map}`, advice];
 }
 
 function showTrouble() {
-  const { trouble, info } = state;
+  const { trouble, info, overdue } = state;
   const [kind, words] =
     trouble?.status === 0
       ? ["down", "Offline"]
-      : info && !trouble
+      : info && !trouble && !overdue
         ? ["live", "Live"]
         : ["", "Waiting"];
   byId("connection").dataset.kind = kind;
@@ -84,7 +73,7 @@ export function bindMaps() {
     ["map", "trouble"],
     () => (state.map || state.trouble) && state.trouble?.status !== 401 && reloadNames(),
   );
-  watch(["info", "on_scratch", "tool"], showMap);
-  watch(["info", "trouble"], showTrouble);
-  onClick("discard", discardScratch);
+  watch(["info", "warnings"], showMap);
+  watch(["info", "trouble", "overdue"], showTrouble);
+  onClick("warnings", () => update({ notice: state.warnings }));
 }

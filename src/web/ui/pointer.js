@@ -3,6 +3,7 @@ import { currentCamera, pan, zoom } from "../model/camera.js";
 import { pair, snapToHalves } from "../model/grid.js";
 import { keysOf, state, update } from "../model/state.js";
 import { beginStroke, cancelStroke, continueStroke, endStroke } from "../model/tools.js";
+import { command } from "../model/units.js";
 
 /** @typedef {import("../api/types.js").Pair} Pair */
 
@@ -14,9 +15,13 @@ const CLICK_PIXELS = 4;
  * @type {Map<number, Pair>} */
 const pressed = new Map();
 
-/** What the press in progress does. "click" turns into "pan" once it moves.
- * @type {"from" | "to" | "click" | "pan" | "stroke" | null} */
+/** @typedef {"from" | "to" | "click" | "pan" | "stroke"} Gesture */
+
+/** What the press in progress does. "click" turns into `ifDragged` once it moves.
+ * @type {Gesture | null} */
 let gesture = null;
+/** @type {Gesture} */
+let ifDragged = "pan";
 
 /** @param {MouseEvent} event
  * @returns {Pair} */
@@ -29,7 +34,7 @@ function pixelOf({ clientX, clientY, currentTarget }) {
  * @param {Pair} b */
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-/** @param {"from" | "to"} end
+/** @param {"from" | "to" | "cursor"} end
  * @param {MouseEvent} event */
 function moveEnd(end, event) {
   const camera = currentCamera();
@@ -41,11 +46,18 @@ function moveEnd(end, event) {
   });
 }
 
+/** B comes along unless it is pinned.
+ * @param {MouseEvent} event */
+function moveCursor(event) {
+  moveEnd("cursor", event);
+  if (!state.pinned && state.query !== "army") moveEnd("to", event);
+}
+
 /** The end that a press would pick up.
  * @param {PointerEvent} event */
 function endUnder(event) {
   const camera = currentCamera();
-  if (!camera || state.tool !== "aim") return null;
+  if (!camera || state.tool !== "aim" || state.query === "army") return null;
   /** @param {Pair} point */
   const isNear = (point) => distance(camera.toScreen(point), pixelOf(event)) <= GRAB_PIXELS;
   if (isNear(state.from)) return "from";
@@ -59,10 +71,12 @@ function press(event) {
     cancelStroke();
     gesture = "pan";
   } else if (state.tool === "aim") {
-    gesture = endUnder(event) ?? "click";
+    ifDragged = state.query === "army" ? "stroke" : (endUnder(event) ?? "pan");
+    gesture = ifDragged === "from" ? "from" : "click";
+    moveEnd("cursor", event);
   } else {
     gesture = "stroke";
-    moveEnd("to", event);
+    moveCursor(event);
     beginStroke();
   }
 }
@@ -83,14 +97,17 @@ function drag(event, last) {
 /** @param {PointerEvent} event */
 function move(event) {
   const last = pressed.get(event.pointerId);
-  if (!last) {
-    if (!state.pinned || state.tool !== "aim") moveEnd("to", event);
-    return;
+  if (!last) return moveCursor(event);
+  if (gesture === "click" && distance(last, pixelOf(event)) >= CLICK_PIXELS) {
+    gesture = ifDragged;
+    if (gesture === "stroke") beginStroke();
   }
-  if (gesture === "click" && distance(last, pixelOf(event)) >= CLICK_PIXELS) gesture = "pan";
-  if (gesture === "pan") drag(event, last);
-  else if (gesture !== "click") moveEnd(gesture === "from" ? "from" : "to", event);
-  if (gesture === "stroke") continueStroke();
+  if (gesture === "click") return;
+  if (gesture === "pan") return drag(event, last);
+  pressed.set(event.pointerId, pixelOf(event));
+  if (gesture === "from" || gesture === "to") return moveEnd(gesture, event);
+  moveCursor(event);
+  continueStroke();
 }
 
 /** @param {PointerEvent} event */
@@ -100,6 +117,8 @@ function release(event) {
     cancelStroke();
   } else if (gesture === "stroke") {
     endStroke();
+  } else if (gesture === "click" && state.query === "army") {
+    command();
   } else if (gesture === "click") {
     moveEnd("to", event);
     /* A finger does not hover, so a tap always places B. */

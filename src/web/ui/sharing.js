@@ -2,7 +2,9 @@
 import { curlCommand } from "../api/client.js";
 import { linkToView } from "../model/link.js";
 import { state, update, watch } from "../model/state.js";
-import { onClick, setText } from "./dom.js";
+import { onClick, setText, shortened } from "./dom.js";
+
+const MOST_SHOWN_CHARACTERS = 400;
 
 /** For plain HTTP on another host, where browsers withhold navigator.clipboard.
  * @param {string} text */
@@ -31,12 +33,13 @@ async function copy(what, text) {
   else update({ notice: { kind: "error", title: `The browser would not copy ${what}`, text } });
 }
 
-export const copyCurl = () =>
-  state.answer && copy("the curl command", curlCommand(state.answer.path));
+const command = () => (state.answer?.path ? curlCommand(state.answer) : "");
+
+export const copyCurl = () => command() && copy("the curl command", command());
 export const copyLink = () => copy("a link to this view", linkToView(true));
 
 export function bindSharing() {
-  watch(["answer"], () => setText("curl", state.answer ? curlCommand(state.answer.path) : ""));
+  watch(["answer"], () => setText("curl", shortened(command(), MOST_SHOWN_CHARACTERS)));
   onClick("copy-curl", copyCurl);
   onClick("copy-link", copyLink);
 }
