@@ -86,6 +86,9 @@ bool exchange_write(exchange *x, map_write *write) {
     if (!access_check_write(x))
         return false;
     write->condition = x->request.condition;
+    /* Ticks need this pool, so those that queue behind one map's slow edit must not fill it. */
+    if (x->pool == POOL_WORK)
+        write->patience = (wait_limit){LONG_REQUEST_SECONDS, x->service->give_way, x};
     bool written = store_write(x->service->store, x->map_name, write, &x->problem);
     exchange_replace_pin(x, write->result);
     x->has_written |= written;

@@ -40,6 +40,7 @@ typedef struct service {
     const struct access_rules *access; /* NULL lets everyone in */
     struct metrics *metrics;           /* NULL without a transport */
     supervisor *supervise;             /* likewise */
+    void (*give_way)(void *exchange);  /* likewise: makes a request that is waiting a long one */
     uint64_t most_work;                /* of one request */
     size_t most_in_flight;             /* 0 for no limit */
     _Atomic double found_no_room_at;   /* when that limit last refused a request; 0 for never */

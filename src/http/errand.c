@@ -68,14 +68,15 @@ static interruption wait_in_line(errand *e, double seconds_run) {
 interruption errand_supervise(exchange *x, bool will_be_long) {
     errand *e = errand_of(x);
     const double now = clock_seconds();
+    /* One writer applies the edits of all who wait for the same map. */
+    const bool is_on_own_thread = pthread_equal(e->worker, pthread_self());
     /* Waiting for a long request keeps a thread from the pool just as running does. */
     const double seconds_waited = x->call.longest_wait;
-    will_be_long |= !e->is_long && seconds_waited > LONG_REQUEST_SECONDS;
+    will_be_long |= is_on_own_thread && !e->is_long && seconds_waited > LONG_REQUEST_SECONDS;
     if (now < e->next_check_at && !will_be_long)
         return INTERRUPTION_NONE;
     e->next_check_at = now + SECONDS_BETWEEN_CHECKS;
-    /* One writer applies the edits of all who wait for the same map. */
-    if (!pthread_equal(e->worker, pthread_self()))
+    if (!is_on_own_thread)
         return check(x);
     const double seconds_run = thread_seconds() - e->first_thread_seconds;
     if (!e->is_long && (will_be_long || seconds_run > LONG_REQUEST_SECONDS))
@@ -83,6 +84,12 @@ interruption errand_supervise(exchange *x, bool will_be_long) {
     if (e->is_long)
         return wait_in_line(e, seconds_run + seconds_waited);
     return seconds_run > MOST_SECONDS_IN_A_POOL ? INTERRUPTION_TOO_MANY_LONG : check(x);
+}
+
+void errand_give_way(void *waiting_exchange) {
+    errand *e = errand_of(waiting_exchange);
+    if (e->is_long || become_long(e, thread_seconds() - e->first_thread_seconds))
+        turns_rest(&e->loop->site->turns, &e->taker);
 }
 
 /* On true the errand belongs to a worker; on false its reply is complete. */

@@ -21,6 +21,7 @@ typedef struct errand {
 } errand;
 
 supervisor errand_supervise;
+void errand_give_way(void *waiting_exchange);
 
 /* For a suspended connection whose request has to move or to park. If true, the loop is told to
  * resume it once the reply is complete; if false, it is complete now. */

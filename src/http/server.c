@@ -155,6 +155,7 @@ server *server_start(service *shared, listener *l, const server_config *config) 
                   .spare = eventfd(0, EFD_CLOEXEC)};
     turns_init(&s->site.turns, config->threads);
     shared->supervise = errand_supervise;
+    shared->give_way = errand_give_way;
     shared->metrics = metrics_create(config->threads, read_gauges, s);
     bool started = shared->metrics && s->stop_event >= 0 && start_pools(&s->site);
     while (started && s->loop_count < config->threads) {
@@ -211,6 +212,7 @@ void server_stop(server *s) {
             workers_destroy(pools[i]);
     turns_destroy(&s->site.turns);
     shared->supervise = NULL;
+    shared->give_way = NULL;
     metrics_destroy(shared->metrics);
     shared->metrics = NULL;
     if (s->stop_event >= 0)

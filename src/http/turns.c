@@ -35,17 +35,36 @@ static void give_turn(turn_taker *waiter) {
     pthread_cond_signal(&waiter->called);
 }
 
+static void line_up(turns *t, turn_taker *taker) {
+    taker->is_resting = false;
+    taker->has_turn = t->free_turns > 0;
+    if (taker->has_turn)
+        t->free_turns--;
+    else
+        LIST_INSERT_HEAD(&t->waiting, taker, link);
+}
+
+static void step_aside(turns *t, turn_taker *taker) {
+    if (taker->is_resting)
+        return;
+    if (!taker->has_turn)
+        LIST_REMOVE(taker, link);
+    else if (LIST_EMPTY(&t->waiting))
+        t->free_turns++;
+    else
+        give_turn(next_in_line(t));
+    taker->has_turn = false;
+    taker->is_resting = true;
+}
+
 bool turns_join(turns *t, turn_taker *taker, double seconds_run) {
     pthread_mutex_lock(&t->mutex);
     bool has_room = t->takers < MOST_LONG_REQUESTS;
     if (has_room) {
         t->takers++;
-        *taker = (turn_taker){.seconds_run = seconds_run, .has_turn = t->free_turns > 0};
+        *taker = (turn_taker){.seconds_run = seconds_run};
         clock_condition_init(&taker->called);
-        if (taker->has_turn)
-            t->free_turns--;
-        else
-            LIST_INSERT_HEAD(&t->waiting, taker, link);
+        line_up(t, taker);
     }
     pthread_mutex_unlock(&t->mutex);
     return has_room;
@@ -54,19 +73,22 @@ bool turns_join(turns *t, turn_taker *taker, double seconds_run) {
 void turns_leave(turns *t, turn_taker *taker) {
     pthread_mutex_lock(&t->mutex);
     t->takers--;
-    if (!taker->has_turn)
-        LIST_REMOVE(taker, link);
-    else if (LIST_EMPTY(&t->waiting))
-        t->free_turns++;
-    else
-        give_turn(next_in_line(t));
+    step_aside(t, taker);
     pthread_mutex_unlock(&t->mutex);
     pthread_cond_destroy(&taker->called);
+}
+
+void turns_rest(turns *t, turn_taker *taker) {
+    pthread_mutex_lock(&t->mutex);
+    step_aside(t, taker);
+    pthread_mutex_unlock(&t->mutex);
 }
 
 bool turns_await(turns *t, turn_taker *taker, double seconds_run, double deadline) {
     pthread_mutex_lock(&t->mutex);
     taker->seconds_run = seconds_run;
+    if (taker->is_resting)
+        line_up(t, taker);
     turn_taker *next = taker->has_turn ? next_in_line(t) : NULL;
     if (next && next->seconds_run * LEAD_THAT_ENDS_A_TURN < seconds_run) {
         give_turn(next);

@@ -16,7 +16,7 @@ typedef struct turn_taker {
     LIST_ENTRY(turn_taker) link; /* while it waits */
     pthread_cond_t called;
     double seconds_run;
-    bool has_turn;
+    bool has_turn, is_resting;
 } turn_taker;
 
 typedef struct turns {
@@ -32,6 +32,8 @@ size_t turns_count(turns *t);
 /* False if there are too many takers already. Otherwise call turns_leave in the end. */
 bool turns_join(turns *t, turn_taker *taker, double seconds_run);
 void turns_leave(turns *t, turn_taker *taker);
+/* Gives up its turn, or its place in line, until it next awaits one. */
+void turns_rest(turns *t, turn_taker *taker);
 
 /* Passes the turn on if another has run much less. Then waits for one until `deadline`, and returns
  * whether it has one. */

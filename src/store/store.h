@@ -10,6 +10,7 @@
 #include "store/backend/storage.h"
 #include "store/budget.h"
 #include "store/map_version.h"
+#include "support/combiner.h"
 
 typedef struct store store;
 
@@ -102,7 +103,8 @@ typedef struct map_write {
     double ttl;
     const gs_edit *edits;
     size_t edit_count;
-    gs_meter *meter; /* for the edits, or NULL; it may be used from another writer's thread */
+    gs_meter *meter;     /* for the edits, or NULL; it may be used from another writer's thread */
+    wait_limit patience; /* with the name's other writers */
 
     /* Results. The caller releases `result`: the map after the write, or as the write found it. */
     map_version result;

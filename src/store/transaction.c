@@ -176,7 +176,8 @@ bool store_write(store *s, const char *name, map_write *write, problem *p) {
     write->result = (map_version){0};
     write->outcome = WRITE_CHANGED;
     write->settled_at = 0;
-    return run_task(s, name, &(task){.write = write, .problem = p});
+    return run_task(s, name,
+                    &(task){.link.patience = write->patience, .write = write, .problem = p});
 }
 
 bool transaction_refresh(store *s, const char *name, map_version *pinned, problem *p) {

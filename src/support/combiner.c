@@ -2,10 +2,12 @@
 
 #include <stddef.h>
 
+#include "support/clock.h"
+
 void combiner_init(combiner *c) {
     *c = (combiner){.busy = false};
     pthread_mutex_init(&c->mutex, NULL);
-    pthread_cond_init(&c->group_done, NULL);
+    clock_condition_init(&c->group_done);
 }
 
 void combiner_destroy(combiner *c) {
@@ -13,12 +15,30 @@ void combiner_destroy(combiner *c) {
     pthread_mutex_destroy(&c->mutex);
 }
 
+static bool must_wait(const combiner *c, const combined_task *task) {
+    return c->busy && !task->done;
+}
+
+/* Holds the mutex, except while it sleeps or its patience runs out. */
+static void wait_patiently(combiner *c, const combined_task *task) {
+    const double deadline = clock_seconds() + task->patience.seconds;
+    while (must_wait(c, task) && clock_wait_until(&c->group_done, &c->mutex, deadline))
+        continue;
+    if (!must_wait(c, task))
+        return;
+    pthread_mutex_unlock(&c->mutex);
+    task->patience.run_out(task->patience.context);
+    pthread_mutex_lock(&c->mutex);
+}
+
 void combiner_run(combiner *c, combined_task *task, combined_work *work, void *context) {
-    *task = (combined_task){0};
+    *task = (combined_task){.patience = task->patience};
     pthread_mutex_lock(&c->mutex);
     *(c->first ? &c->last->next : &c->first) = task;
     c->last = task;
-    while (c->busy && !task->done)
+    if (task->patience.run_out && must_wait(c, task))
+        wait_patiently(c, task);
+    while (must_wait(c, task))
         pthread_cond_wait(&c->group_done, &c->mutex);
 
     if (!task->done) {

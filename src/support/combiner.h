@@ -6,10 +6,19 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+/* What a caller does once, on its own thread, if it has waited for `seconds`. Another thread may be
+ * doing its task meanwhile. */
+typedef struct wait_limit {
+    double seconds;
+    void (*run_out)(void *context); /* NULL for nothing */
+    void *context;
+} wait_limit;
+
 /* The first member of a caller's own task. */
 typedef struct combined_task {
     struct combined_task *next;
     bool done;
+    wait_limit patience; /* the only member that the caller sets */
 } combined_task;
 
 typedef struct combiner {

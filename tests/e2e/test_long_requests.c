@@ -55,19 +55,31 @@ START_TEST(short_requests_pass_long_ones_which_end_with_their_clients) {
 }
 END_TEST
 
-/* The flow takes seconds to build, and all but one of them only wait for it. */
-START_TEST(those_that_wait_for_a_long_one_give_way_too) {
+static void put_open_map(const char *path) {
     enum {
         SIDE = 4096
     };
-    serve("600");
     buffer rows = {0};
     for (int y = 0; y < SIDE; y++) {
         memset(buffer_extend(&rows, SIDE), '.', SIDE);
         buffer_append_text(&rows, "\n");
     }
-    client_must(&http, "PUT", "/v1/maps/wide", buffer_text(&rows));
+    client_must(&http, "PUT", path, buffer_text(&rows));
     buffer_free(&rows);
+}
+
+static client send_patch(const char *path, const char *body) {
+    client c = client_to(served.address);
+    const char *head = text_of(
+        "PATCH %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %zu\r\n\r\n", path, strlen(body));
+    ck_assert(client_write(&c, head, strlen(head)) && client_write(&c, body, strlen(body)));
+    return c;
+}
+
+/* The flow takes seconds to build, and all but one of them only wait for it. */
+START_TEST(those_that_wait_for_a_long_one_give_way_too) {
+    serve("600");
+    put_open_map("/v1/maps/wide");
     const char *ask = "GET /v1/maps/wide/flow?to=9,9&from=4000,4001&radius=1.6 HTTP/1.1\r\n"
                       "Host: localhost\r\n\r\n";
     client slow[CROWD];
@@ -80,6 +92,37 @@ START_TEST(those_that_wait_for_a_long_one_give_way_too) {
     EXPECT_GET(&http, "/v1/maps/riverlands/path?from=16,16&to=112,90", 200, "{'status':'found'}");
     for (int i = 0; i < CROWD; i++)
         client_close(&slow[i]);
+    stop();
+}
+END_TEST
+
+/* More of them than the pool has threads. */
+START_TEST(edits_that_wait_for_a_slow_one_give_way_too) {
+    enum {
+        WAITING = 60
+    };
+    serve("600");
+    put_open_map("/v1/maps/wide");
+    buffer edits = {0};
+    buffer_append_text(&edits, "{\"edits\":[");
+    for (int i = 0; i < 5000; i++)
+        buffer_printf(&edits, "{\"op\":\"fill\",\"rect\":[1,1,4000,4000],\"height\":%d},", i);
+    buffer_append_text(&edits, HUT "]}");
+    client slow = send_patch("/v1/maps/wide", buffer_text(&edits)), waiting[WAITING];
+    buffer_free(&edits);
+    ck_assert(scrape_until(&http, LONG_REQUESTS, 1));
+    for (int i = 0; i < WAITING; i++)
+        waiting[i] = send_patch("/v1/maps/wide", "{\"edits\":[" HUT "]}");
+    ck_assert(scrape_until(&http, LONG_REQUESTS, 1 + WAITING));
+
+    EXPECT_CALL(&http, "PATCH", "/v1/maps/riverlands", "{'edits':[" HUT "]}", 200, "{'version':2}");
+    ck_assert(!has_a_reply(&slow));
+    client_close(&slow);
+    for (int i = 0; i < WAITING; i++) {
+        client_read(&waiting[i], true);
+        EXPECT(&waiting[i], 200, "{'obstacle_count':1,'has_heights':false}");
+        client_close(&waiting[i]);
+    }
     stop();
 }
 END_TEST
@@ -141,6 +184,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, short_requests_pass_long_ones_which_end_with_their_clients);
     tcase_add_test(tests, those_that_wait_for_a_long_one_give_way_too);
+    tcase_add_test(tests, edits_that_wait_for_a_slow_one_give_way_too);
     tcase_add_test(tests, the_timeout_stops_work_that_has_begun);
     tcase_add_test(tests, a_stopped_batch_still_reports_its_edits);
     tcase_add_test(tests, the_end_of_the_grace_stops_them_all);
