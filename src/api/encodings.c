@@ -6,10 +6,10 @@
 #include "api/route.h"
 #include "format/format.h"
 
-/* JSON of more than about 16 KiB is thus decoded by a worker. */
+/* JSON of more than about 16 KiB thus goes to a worker, and CBOR of more than 48 KiB. */
 enum {
     WORK_OF_A_JSON_BYTE = 24,
-    WORK_OF_A_CBOR_BYTE = 2 /* as most are in typed arrays */
+    WORK_OF_A_CBOR_BYTE = 8 /* most of it for binding typed arrays, which a move would repeat */
 };
 
 bool media_type_is(const char *header, const char *media_type) {

@@ -8,7 +8,7 @@
 #include "query/parts/motion_fields.h"
 
 enum {
-    WORK_OF_A_UNIT = 200, /* in a usual step */
+    WORK_OF_A_UNIT = 500, /* in a usual step */
     WORK_OF_AN_ORDER = 200
 };
 
