@@ -128,7 +128,7 @@ static bool read_army(call *c, const crowd_input *in, gs_army *army) {
 static query_outcome refuse(call *c, const gs_army *army, gs_army_fault fault, gs_status status) {
     if (!fault.column)
         return call_outcome(c, "at", status);
-    if (strcmp(fault.column, "order") == 0)
+    if (army->order && strcmp(fault.column, "order") == 0)
         problem_in_field(
             c->problem, PROBLEM_INVALID_FIELD, "order",
             "'order' is %d, but there are %zu orders; give an index into 'orders', or -1",
