@@ -173,3 +173,5 @@ await send("POST", `${MAP}/batch`, 200, { body: { queries: samples.queries } });
 for (const path of ["/healthz", "/readyz", "/metrics", "/openapi.json"]) await send("GET", path, 200);
 assert.deepEqual([...uncalled], [], "every operation needs a call here");
 console.log("The OpenAPI document is valid, and replies match it.");
+// Node 20 can keep an idle connection alive until the daemon closes it, two minutes later.
+process.exit();
