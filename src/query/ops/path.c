@@ -77,12 +77,7 @@ static query_outcome answer(call *c, trip *t) {
 }
 
 static query_outcome run(call *c, const void *input) {
-    trip t;
-    query_outcome outcome = trip_begin(&t, c, input);
-    if (outcome == QUERY_ANSWERED)
-        outcome = answer(c, &t);
-    trip_end(&t);
-    return outcome;
+    return trip_run(c, input, answer);
 }
 
 static const reply_member reply[] = {

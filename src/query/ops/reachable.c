@@ -5,7 +5,7 @@ static const field fields[] = {
     {0},
 };
 
-static query_outcome answer(call *c, const trip *t) {
+static query_outcome answer(call *c, trip *t) {
     bool reachable = t->path.status != GS_PATH_UNREACHABLE;
     gs_status status = GS_OK;
     if (t->path.status == GS_PATH_UNSETTLED)
@@ -16,12 +16,7 @@ static query_outcome answer(call *c, const trip *t) {
 }
 
 static query_outcome run(call *c, const void *input) {
-    trip t;
-    query_outcome outcome = trip_begin(&t, c, input);
-    if (outcome == QUERY_ANSWERED)
-        outcome = answer(c, &t);
-    trip_end(&t);
-    return outcome;
+    return trip_run(c, input, answer);
 }
 
 static const reply_member reply[] = {

@@ -16,7 +16,7 @@ static bool suits_mode(call *c, const trip_input *in, const gs_body *body) {
                             "mode 'shortest' does not take 'goal_in_sight'; use 'any_angle'");
 }
 
-query_outcome trip_begin(trip *t, call *c, const trip_input *in) {
+static query_outcome settle(trip *t, call *c, const trip_input *in) {
     t->regions = NULL;
     gs_body body;
     if (!goals_of(c, &in->goals, &t->goals) || !body_of(c, &in->body, &body) ||
@@ -40,6 +40,11 @@ query_outcome trip_begin(trip *t, call *c, const trip_input *in) {
     return call_outcome(c, "from", status);
 }
 
-void trip_end(trip *t) {
-    gs_regions_release(t->regions);
+query_outcome trip_run(call *c, const trip_input *in, query_outcome (*answer)(call *c, trip *t)) {
+    trip t;
+    query_outcome outcome = settle(&t, c, in);
+    if (outcome == QUERY_ANSWERED)
+        outcome = answer(c, &t);
+    gs_regions_release(t.regions);
+    return outcome;
 }

@@ -41,8 +41,7 @@ typedef struct trip {
     gs_point ends[2];
 } trip;
 
-/* Sweeps and, unless the way is clear, asks the regions. Whatever the outcome, call trip_end. */
-query_outcome trip_begin(trip *t, call *c, const trip_input *in);
-void trip_end(trip *t);
+/* Sweeps and, unless the way is clear, asks the regions. `answer` goes on from there. */
+query_outcome trip_run(call *c, const trip_input *in, query_outcome (*answer)(call *c, trip *t));
 
 #endif
