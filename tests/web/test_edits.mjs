@@ -38,8 +38,9 @@ test("edits go to one scratch clone, which can be discarded", async (t) => {
   await viewer.fills("terrain", "grey", walls);
   await viewer.fills("terrain", "purple", []);
 
+  await viewer.hasOpen(scratch);
   await viewer.click("Discard");
-  await viewer.page.waitForURL(/#map=demo&/);
+  await viewer.hasOpen("demo");
   assert.deepEqual(await daemon.names(), ["demo", "riverlands"]);
   assert.deepEqual(await daemon.call("/demo"), original);
 });

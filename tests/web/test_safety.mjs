@@ -37,8 +37,9 @@ test("tools leave B, other layers and covered walls alone, and are undone", asyn
   await viewer.shows("#map-facts", /version 11/);
   assert.equal((await daemon.call(`/${scratch}`)).checksum, original.checksum);
 
+  await viewer.hasOpen(scratch);
   await page.getByRole("button", { name: "Discard" }).dblclick();
-  await page.waitForURL(/#map=demo&/);
+  await viewer.hasOpen("demo");
   assert.ok(await page.locator("#notice").isHidden());
   assert.deepEqual(await daemon.names(), ["demo", "riverlands"]);
 });

@@ -116,7 +116,13 @@ export class Viewer {
     const picker = this.page.getByLabel("Map", { exact: true });
     await picker.focus();
     await picker.selectOption(name);
-    await eventually(async () => assert.equal(await this.page.title(), `${name} · gridsweep`));
+    await this.hasOpen(name);
+  }
+
+  /** Goes by the title, as the address is rewritten only after a pause and may name an earlier map.
+   * @param {string} name */
+  hasOpen(name) {
+    return eventually(async () => assert.equal(await this.page.title(), `${name} · gridsweep`));
   }
 
   /** Follows a link without loading the page again.
