@@ -123,6 +123,52 @@ START_TEST(a_flow_that_has_followed_edits_answers_as_a_fresh_one) {
 }
 END_TEST
 
+/* Every move of a flow shows in some unit's way. */
+static uint64_t hash_of_headings(const flow_scene *scene, const gs_flow *flow) {
+    uint64_t hash = 0;
+    for (int32_t y = 0; y < scene->g.def.height; y++) {
+        for (int32_t x = 0; x < scene->g.def.width; x++) {
+            gs_heading heading = gs_flow_steer(flow, point_at(x + 0.5, y + 0.5));
+            const uint64_t parts[] = {isinf(heading.cost) ? 0 : (uint64_t)(heading.cost * 1e6),
+                                      heading.goal, heading.next.x, heading.next.y};
+            for (int i = 0; i < 4; i++)
+                hash = hash * 1000003 + parts[i];
+        }
+    }
+    return hash;
+}
+
+/* Long walls come and go, and cut off whole parts of the map. */
+START_TEST(a_mended_flow_leads_everywhere_as_a_fresh_one) {
+    for (uint64_t seed = 0; seed < (is_sampling() ? 6U : 30U); seed++) {
+        rng r = {seed};
+        flow_scene scene;
+        flow_scene_open(&scene, &r, 70);
+        flow_scene_choose_query(&scene, &r);
+        const gs_flow *kept = NULL;
+        for (int round = 0; round < 12; round++) {
+            gs_rect rect = random_rect(&r, &scene.g);
+            if (rng_chance(&r, 0.3))
+                rect.width = scene.g.def.width - (rect.x = rng_between(&r, 0, 2));
+            const gs_map *map =
+                edited(scene.map, (gs_edit){GS_EDIT_PLACE, rect, .id = ids[rng_between(&r, 0, 2)]});
+            gs_map_release(scene.map);
+            scene.map = map;
+            edit_scene(&scene, &r);
+            const gs_flow *mended = checked_flow(scene.map, &scene.query, kept);
+            const gs_flow *fresh = checked_flow(scene.map, &scene.query, NULL);
+            REQUIRE(hash_of_headings(&scene, mended) == hash_of_headings(&scene, fresh),
+                    "seed %d, round %d", (int)seed, round);
+            gs_flow_release(fresh);
+            gs_flow_release(kept);
+            kept = mended;
+        }
+        gs_flow_release(kept);
+        flow_scene_close(&scene);
+    }
+}
+END_TEST
+
 static const gs_map *open_map(int32_t side) {
     const gs_map *map = NULL;
     ck_assert_int_eq(
@@ -156,7 +202,7 @@ START_TEST(a_move_range_takes_the_same_on_any_size_of_map) {
 }
 END_TEST
 
-START_TEST(an_edit_costs_only_what_lies_beyond_it) {
+START_TEST(an_edit_costs_only_what_it_changes) {
     gs_goal goal = {.point = point_at(10.5, 10.5)};
     gs_flow_query query = {
         .goals = {.list = &goal, .count = 1}, .has_max_cost = true, .max_cost = 300};
@@ -172,7 +218,9 @@ START_TEST(an_edit_costs_only_what_lies_beyond_it) {
                  {{GS_EDIT_FILL, {20, 20, 4, 4}, .cost_layers = 2, .cost = 9}, fresh / 20},
                  {{GS_EDIT_PLACE, {310, 310, 4, 4}, .id = "far"}, fresh / 20},
                  {{GS_EDIT_FILL, {310, 310, 4, 4}, .cost_layers = 1, .cost = 9}, fresh / 20},
-                 {{GS_EDIT_PLACE, {290, 20, 4, 4}, .id = "within"}, fresh * 4 / 5}};
+                 {{GS_EDIT_PLACE, {290, 20, 4, 4}, .id = "within"}, fresh / 3},
+                 {{GS_EDIT_PLACE, {20, 13, 4, 4}, .id = "near"}, fresh / 3},
+                 {{GS_EDIT_PLACE, {30, 0, 1, 40}, .id = "across"}, fresh * 2}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const gs_map *changed = edited(map, cases[i].edit);
         ck_assert(!gs_flow_serves(flow, changed, &query));
@@ -278,8 +326,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_flow_that_has_followed_edits_answers_as_a_fresh_one);
+    tcase_add_test(tests, a_mended_flow_leads_everywhere_as_a_fresh_one);
     tcase_add_test(tests, a_move_range_takes_the_same_on_any_size_of_map);
-    tcase_add_test(tests, an_edit_costs_only_what_lies_beyond_it);
+    tcase_add_test(tests, an_edit_costs_only_what_it_changes);
     tcase_add_test(tests, gates_and_ignored_obstacles_are_absent);
     tcase_add_test(tests, running_out_of_memory_or_work_leaks_nothing);
 }

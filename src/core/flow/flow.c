@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/flow/identity.h"
+#include "core/flow/mend.h"
 #include "core/flow/question.h"
 
 enum {
@@ -98,23 +99,6 @@ static void release_wave(gs_shared_wave *shared) {
     gs_release(&allocator, shared, sizeof *shared);
 }
 
-/* The price below which the earlier wave is still true: no way that cheap meets a changed block. */
-static gs_price first_changed_price(const gs_flow *flow, const gs_flow *earlier, gs_meter *meter) {
-    const gs_wave *wave = &earlier->shared->wave;
-    gs_price first = GS_NO_PRICE;
-    if (gs_graphs_agree(&flow->graph, &earlier->graph))
-        return first;
-    for (size_t i = 0; i < wave->count && !gs_meter_has_stopped(meter); i++) {
-        const gs_block *block = gs_wave_block_at(wave, i);
-        if (gs_graphs_agree_on(&flow->graph, &earlier->graph, block->place, meter))
-            continue;
-        gs_meter_add(meter, GS_BLOCK_NODES);
-        gs_price lowest = gs_block_lowest(wave, block);
-        first = lowest < first ? lowest : first;
-    }
-    return first == GS_NO_PRICE || first < gs_wave_horizon(wave) ? first : gs_wave_horizon(wave);
-}
-
 static bool share_wave(gs_question *question, gs_flow *flow, const gs_flow *earlier) {
     if (memcmp(&flow->allocator, &earlier->allocator, sizeof flow->allocator) != 0)
         return false;
@@ -134,28 +118,28 @@ static bool find_all_moves(gs_spreader *spreader) {
     return true;
 }
 
-/* Starts from the prices of `earlier`, if given, that are below `limit`. */
-static bool spread_wave(gs_question *question, gs_flow *flow, const gs_wave *earlier,
-                        gs_price limit) {
+/* Starts from `earlier`, if that and its changes are given. */
+static bool spread_wave(gs_question *question, gs_flow *flow, const gs_shared_wave *earlier,
+                        const gs_changes *changes) {
     const gs_flow_query *query = question->query;
     flow->shared = gs_allocate(&flow->allocator, sizeof *flow->shared);
     if (!flow->shared)
         return false;
     gs_wave *wave = &flow->shared->wave;
     gs_wave_init(wave, &flow->allocator,
-                 gs_graph_needs_wide_prices(&flow->graph) || (earlier && earlier->is_wide));
+                 gs_graph_needs_wide_prices(&flow->graph) || (earlier && earlier->wave.is_wide));
     flow->shared->has_moves = !query->costs_only;
     atomic_init(&flow->shared->references, 1);
     gs_spreader spreader = {.wave = wave,
                             .graph = &flow->graph,
                             .simd = query->simd == GS_SIMD_AUTO ? gs_simd_best() : query->simd,
                             .meter = query->filter.meter};
-    if (earlier && !gs_wave_copy(&spreader, earlier, limit))
+    if (earlier && !gs_wave_mend(&spreader, &earlier->wave, earlier->has_moves, changes))
         return false;
     if (!gs_seeds_plant(&flow->seeds, &spreader) || !cover(question, flow, &spreader))
         return false;
-    bool extends = earlier && limit == GS_NO_PRICE;
-    size_t least = extends ? earlier->count + earlier->count / LEAST_GROWTH_DIVISOR : 0;
+    size_t extended = earlier && changes->first == GS_NO_PRICE ? earlier->wave.count : 0;
+    size_t least = extended + extended / LEAST_GROWTH_DIVISOR;
     while (wave->count < least && wave->queue_count)
         if (!advance(&spreader))
             return false;
@@ -174,11 +158,12 @@ static bool fill(gs_question *question, gs_flow *flow, const gs_flow *earlier) {
         return false;
     if (!earlier || !gs_graphs_are_alike(&flow->graph, &earlier->graph) ||
         !gs_seeds_equal(&flow->seeds, &earlier->seeds))
-        return spread_wave(question, flow, NULL, 0);
-    gs_price limit = first_changed_price(flow, earlier, meter);
-    if (limit == GS_NO_PRICE && share_wave(question, flow, earlier))
+        return spread_wave(question, flow, NULL, NULL);
+    gs_changes changes;
+    gs_changes_find(&changes, &earlier->shared->wave, &earlier->graph, &flow->graph, meter);
+    if (changes.first == GS_NO_PRICE && share_wave(question, flow, earlier))
         return true;
-    return spread_wave(question, flow, &earlier->shared->wave, limit);
+    return spread_wave(question, flow, earlier->shared, &changes);
 }
 
 gs_status gs_flow_build(const gs_map *map, const gs_flow_query *query, const gs_flow *earlier,

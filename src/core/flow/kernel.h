@@ -45,7 +45,7 @@ typedef struct gs_flow_kernel {
     /* Lowers prices until no step within the block lowers any. It is quickest if the low ones are
      * on side `entry`. Returns the work that it took. */
     uint64_t (*settle)(void *prices, const gs_plot *plot, gs_block_side entry);
-    /* Both are of the nodes with a way, which every block has. */
+    /* Both are of the nodes with a way. Without any they are NONE and 0. */
     gs_price (*lowest)(const void *prices), (*highest)(const void *prices);
     /* Lowers the rim of the block beyond `side` to this one's. Returns a bit for each node of it
      * that has changed, and the lowest of their prices in `*lowest`. */

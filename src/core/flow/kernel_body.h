@@ -211,7 +211,7 @@ TARGET static gs_price highest_of(const void *prices) {
         price next = (all[i] + 1) & NONE;
         above = next > above ? next : above;
     }
-    return above - 1;
+    return above ? above - 1 : 0;
 }
 
 TARGET static unsigned pass_rim(const void *prices, gs_block_side side, void *beyond,

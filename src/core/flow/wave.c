@@ -43,14 +43,6 @@ static bool spend(gs_spreader *spreader, uint64_t work) {
     return gs_meter_add(spreader->meter, work);
 }
 
-static void set_price(const gs_wave *wave, gs_block *block, int cell, gs_price price) {
-    if (wave->is_wide)
-        ((uint64_t *)gs_block_prices(block))[cell] = price < GS_WIDE_NONE ? price : GS_WIDE_NONE;
-    else
-        ((uint32_t *)gs_block_prices(block))[cell] =
-            price < GS_NARROW_NONE ? (uint32_t)price : GS_NARROW_NONE;
-}
-
 static gs_block *add_unreached_block(gs_wave *wave, gs_tile place) {
     gs_block *block = gs_wave_add_block(wave, place);
     if (block && wave->is_wide)
@@ -63,7 +55,8 @@ static gs_block *add_unreached_block(gs_wave *wave, gs_tile place) {
 }
 
 gs_price gs_block_lowest(const gs_wave *wave, const gs_block *block) {
-    return kernel_for(wave, GS_SIMD_SCALAR)->lowest(gs_block_prices(block));
+    gs_price lowest = kernel_for(wave, GS_SIMD_SCALAR)->lowest(gs_block_prices(block));
+    return lowest == (wave->is_wide ? GS_WIDE_NONE : GS_NARROW_NONE) ? GS_NO_PRICE : lowest;
 }
 
 static bool copy_block(gs_spreader *spreader, const gs_wave *from, const gs_block *block,
@@ -85,7 +78,7 @@ static bool copy_block(gs_spreader *spreader, const gs_wave *from, const gs_bloc
                GS_BLOCK_NODES * (wave->is_wide ? sizeof(uint64_t) : sizeof(uint32_t)));
     for (int i = 0; !is_whole && i < GS_BLOCK_NODES; i++) {
         gs_price price = gs_block_price(from, block, i);
-        set_price(wave, copy, i, price < limit ? price : GS_NO_PRICE);
+        gs_block_set_price(wave, copy, i, price < limit ? price : GS_NO_PRICE);
     }
     bool waits = block->waits != GS_NO_PRICE || !is_whole;
     gs_price key = block->waits < limit ? block->waits : limit;
@@ -130,7 +123,7 @@ bool gs_wave_seed(gs_spreader *spreader, gs_tile node, gs_price price) {
         return false;
     if (price >= gs_block_price(wave, cell.block, cell.index))
         return true;
-    set_price(wave, cell.block, cell.index, price);
+    gs_block_set_price(wave, cell.block, cell.index, price);
     return gs_wave_enqueue(wave, cell.block, key_of(spreader, node, price), GS_BLOCK_TOP);
 }
 

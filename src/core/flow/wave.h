@@ -93,6 +93,15 @@ static inline gs_price gs_block_price(const gs_wave *wave, const gs_block *block
     return narrow == GS_NARROW_NONE ? GS_NO_PRICE : narrow;
 }
 
+static inline void gs_block_set_price(const gs_wave *wave, gs_block *block, int cell,
+                                      gs_price price) {
+    if (wave->is_wide)
+        ((uint64_t *)gs_block_prices(block))[cell] = price < GS_WIDE_NONE ? price : GS_WIDE_NONE;
+    else
+        ((uint32_t *)gs_block_prices(block))[cell] =
+            price < GS_NARROW_NONE ? (uint32_t)price : GS_NARROW_NONE;
+}
+
 static inline gs_tile gs_block_node(const gs_block *block, int cell) {
     return (gs_tile){block->place.x * GS_BLOCK_PITCH + (cell & GS_BLOCK_PITCH),
                      block->place.y * GS_BLOCK_PITCH + (int)((unsigned)cell / GS_BLOCK_SIDE)};
@@ -151,6 +160,7 @@ bool gs_wave_find_moves(gs_spreader *spreader, gs_block *block);
  * below `limit`. Unless that is GS_NO_PRICE, it is at most the horizon, and becomes the new one. */
 bool gs_wave_copy(gs_spreader *spreader, const gs_wave *from, gs_price limit);
 
+/* GS_NO_PRICE if an edit has left the block with no way. */
 gs_price gs_block_lowest(const gs_wave *wave, const gs_block *block);
 
 #endif
