@@ -86,6 +86,12 @@ bool exchange_write(exchange *x, map_write *write) {
     if (!access_check_write(x))
         return false;
     write->condition = x->request.condition;
+    if (x->pool == POOL_NONE) {
+        x->has_written = store_try_edit(x->service->store, x->map_name, write);
+        if (x->has_written)
+            exchange_replace_pin(x, write->result);
+        return x->has_written;
+    }
     /* Ticks need this pool, so those that queue behind one map's slow edit must not fill it. */
     if (x->pool == POOL_WORK)
         write->patience = (wait_limit){LONG_REQUEST_SECONDS, x->service->give_way, x};

@@ -145,7 +145,8 @@ bool exchange_check_match(exchange *x);
 /* After a pin: whether If-None-Match names the map. If so the reply is 304 and needs no body.
  * A body that is written all the same gives Content-Length, and is not sent. */
 bool exchange_not_modified(exchange *x);
-/* Writes the map of the path, from a worker, and pins the result. */
+/* Writes the map of the path, and pins the result. On a connection's thread it only tries an edit,
+ * as store_try_edit does. */
 bool exchange_write(exchange *x, map_write *write);
 
 /* Binds the query string to the route's fields, against the pinned map if there is one. */

@@ -118,6 +118,10 @@ typedef struct map_write {
 /* May wait for other writers and for the disk. A failed write changes nothing. */
 bool store_write(store *s, const char *name, map_write *write, problem *p);
 
+/* An edit that waits for nothing. False, with nothing changed or to release, if the map is stored
+ * or has another writer, or if the edit fails. */
+bool store_try_edit(store *s, const char *name, map_write *write);
+
 typedef struct store_stats {
     size_t maps, loaded_maps, damaged_maps;
     uint64_t evictions, superseded;

@@ -125,10 +125,18 @@ static void publish(transaction *tx, const map_version *before) {
     map_version_release(&old);
 }
 
+static bool may_need_storage(const map_state *state) {
+    return !state->current.version || state->current.durable || state->doubtful;
+}
+
 static void run_transaction(void *context, combined_task *tasks) {
     transaction *tx = context;
     tx->tasks = (task *)tasks;
     take_state(tx);
+    if (tx->tasks->must_not_wait && may_need_storage(&tx->state)) {
+        map_version_release(&tx->state.current);
+        return;
+    }
     open_session(tx);
     map_state before = tx->state;
     before.current = map_version_copy(&before.current);
@@ -162,7 +170,10 @@ static bool run_task(store *s, const char *name, task *t) {
     transaction tx = {.store = s, .slot = catalog_enter(s, name)};
     if (!tx.slot)
         return problem_out_of_memory(t->problem);
-    combiner_run(&tx.slot->tasks, &t->link, run_transaction, &tx);
+    if (t->must_not_wait)
+        combiner_try_run(&tx.slot->tasks, &t->link, run_transaction, &tx);
+    else
+        combiner_run(&tx.slot->tasks, &t->link, run_transaction, &tx);
     if (t->write || t->pinned) {
         pthread_mutex_lock(&s->mutex);
         tx.slot->last_used = clock_seconds();
@@ -172,10 +183,23 @@ static bool run_task(store *s, const char *name, task *t) {
     return t->succeeded;
 }
 
-bool store_write(store *s, const char *name, map_write *write, problem *p) {
+static void clear_results(map_write *write) {
     write->result = (map_version){0};
     write->outcome = WRITE_CHANGED;
     write->settled_at = 0;
+}
+
+bool store_try_edit(store *s, const char *name, map_write *write) {
+    problem ignored;
+    clear_results(write);
+    if (run_task(s, name, &(task){.write = write, .problem = &ignored, .must_not_wait = true}))
+        return true;
+    map_version_release(&write->result);
+    return false;
+}
+
+bool store_write(store *s, const char *name, map_write *write, problem *p) {
+    clear_results(write);
     return run_task(s, name,
                     &(task){.link.patience = write->patience, .write = write, .problem = p});
 }

@@ -9,6 +9,7 @@ typedef struct task {
     map_write *write; /* NULL to refresh */
     map_version *pinned;
     problem *problem;
+    bool must_not_wait; /* only for an edit; it is then the transaction's one task */
     bool succeeded;
     bool made_version;
 } task;

@@ -31,6 +31,19 @@ static void wait_patiently(combiner *c, const combined_task *task) {
     pthread_mutex_lock(&c->mutex);
 }
 
+/* Holds the mutex, except while it works. */
+static void run_group(combiner *c, combined_task *group, combined_work *work, void *context) {
+    c->first = c->last = NULL;
+    c->busy = true;
+    pthread_mutex_unlock(&c->mutex);
+    work(context, group);
+    pthread_mutex_lock(&c->mutex);
+    for (; group; group = group->next)
+        group->done = true;
+    c->busy = false;
+    pthread_cond_broadcast(&c->group_done);
+}
+
 void combiner_run(combiner *c, combined_task *task, combined_work *work, void *context) {
     *task = (combined_task){.patience = task->patience};
     pthread_mutex_lock(&c->mutex);
@@ -40,18 +53,16 @@ void combiner_run(combiner *c, combined_task *task, combined_work *work, void *c
         wait_patiently(c, task);
     while (must_wait(c, task))
         pthread_cond_wait(&c->group_done, &c->mutex);
-
-    if (!task->done) {
-        combined_task *group = c->first;
-        c->first = c->last = NULL;
-        c->busy = true;
-        pthread_mutex_unlock(&c->mutex);
-        work(context, group);
-        pthread_mutex_lock(&c->mutex);
-        for (; group; group = group->next)
-            group->done = true;
-        c->busy = false;
-        pthread_cond_broadcast(&c->group_done);
-    }
+    if (!task->done)
+        run_group(c, c->first, work, context);
     pthread_mutex_unlock(&c->mutex);
+}
+
+bool combiner_try_run(combiner *c, combined_task *task, combined_work *work, void *context) {
+    *task = (combined_task){0};
+    pthread_mutex_lock(&c->mutex);
+    if (!c->busy && !c->first)
+        run_group(c, task, work, context);
+    pthread_mutex_unlock(&c->mutex);
+    return task->done;
 }

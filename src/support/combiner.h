@@ -36,5 +36,7 @@ void combiner_destroy(combiner *c);
 
 /* Returns once some thread's `work` has done `task`. */
 void combiner_run(combiner *c, combined_task *task, combined_work *work, void *context);
+/* Does `task` alone, on this thread. False, at once, if there are other tasks. */
+bool combiner_try_run(combiner *c, combined_task *task, combined_work *work, void *context);
 
 #endif

@@ -53,6 +53,37 @@ START_TEST(a_name_s_version_only_grows) {
 }
 END_TEST
 
+static bool try_to_place(const char *name, const char *id, gs_meter *meter) {
+    const gs_map *map = NULL;
+    ck_assert_int_eq(gs_map_create(&(gs_map_def){.width = 1, .height = 1}, NULL, NULL, NULL, &map),
+                     GS_OK);
+    const gs_edit edit = {GS_EDIT_PLACE, {0, 0, 1, 1}, .id = id};
+    map_write write = {WRITE_EDIT, .map = map, .edits = &edit, .edit_count = 1, .meter = meter};
+    bool written = store_try_edit(maps, name, &write);
+    map_version_release(&write.result);
+    gs_map_release(map);
+    return written;
+}
+
+static bool try_meanwhile(gs_meter *meter) {
+    meter->ask_at = UINT64_MAX;
+    *(bool *)meter->context = !try_to_place("match", "b", NULL);
+    return true;
+}
+
+START_TEST(an_edit_that_must_not_wait_is_made_only_if_it_need_not) {
+    uint64_t kept = put_small("kept", true), match = put_small("match", false);
+    ck_assert(!try_to_place("kept", "a", NULL) && !try_to_place("absent", "a", NULL));
+    ck_assert(!try_to_place("match", "not a name", NULL));
+    bool was_turned_away = false;
+    ck_assert(try_to_place("match", "a",
+                           &(gs_meter){.may_go_on = try_meanwhile, .context = &was_turned_away}));
+    ck_assert(was_turned_away);
+    ck_assert_uint_eq(state_of("kept").version, kept);
+    ck_assert_uint_eq(state_of("match").version, match + 1);
+}
+END_TEST
+
 START_TEST(the_log_is_compacted) {
     put_small("m", true);
     gs_edit edits[500];
@@ -333,6 +364,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up_store, close_store);
     tcase_add_test(tests, durable_maps_come_back_whole);
     tcase_add_test(tests, a_name_s_version_only_grows);
+    tcase_add_test(tests, an_edit_that_must_not_wait_is_made_only_if_it_need_not);
     tcase_add_test(tests, the_log_is_compacted);
     tcase_add_test(tests, what_fitted_the_budget_loads_within_it);
     tcase_add_loop_test(tests, damage_is_one_map_s_alone, 0, 6);

@@ -3,6 +3,10 @@
 #include "api/pace.h"
 #include "query/edits.h"
 
+enum {
+    MOST_EDITS_ON_A_CONNECTION = 16
+};
+
 static bool read_and_write(exchange *x, const input_value *items) {
     edit_list list;
     bool written = false;
@@ -32,7 +36,22 @@ static bool pin_newer(exchange *x) {
     return newer;
 }
 
+/* A tick's few edits take less time than the way to a worker and back. If anything is in the way,
+ * or goes wrong, a worker starts afresh. */
+static bool apply_on_connection(exchange *x, const input_value *items) {
+    if (x->pool != POOL_NONE || x->pinned.durable || items->count > MOST_EDITS_ON_A_CONNECTION)
+        return false;
+    const gs_meter before = x->call.meter;
+    if (read_and_write(x, items))
+        return true;
+    x->call.meter = before;
+    x->interruption = INTERRUPTION_NONE;
+    return false;
+}
+
 outcome editing_apply(exchange *x, const input_value *items) {
+    if (apply_on_connection(x, items))
+        return OUTCOME_DONE;
     if (exchange_move_to(x, x->pinned.durable ? POOL_WRITE : POOL_WORK) == OUTCOME_MOVE)
         return OUTCOME_MOVE;
     bool written = read_and_write(x, items);
