@@ -89,6 +89,9 @@ GS_API gs_status gs_map_read_heights(const gs_map *map, gs_rect rect, int32_t *h
 /* World units to a snapped point, and back. */
 GS_API gs_status gs_map_snap(const gs_map *map, gs_vec2 world, gs_point *point);
 GS_API gs_vec2 gs_map_world(const gs_map *map, gs_point point);
+/* Snaps `count` points, more quickly. If any is out of range, all of `points` mean nothing. */
+GS_API gs_status gs_map_snap_all(const gs_map *map, const gs_vec2 *world, size_t count,
+                                 gs_point *points);
 GS_API gs_status gs_tile_centre(gs_tile tile, gs_point *point);
 
 #endif

@@ -6,10 +6,12 @@
 #include "api/route.h"
 #include "format/format.h"
 
-/* JSON of more than about 16 KiB thus goes to a worker, and CBOR of more than 48 KiB. */
+/* JSON of more than about 16 KiB thus goes to a worker, and CBOR of more than 48 KiB, or 195 if
+ * nearly all of it is typed arrays. */
 enum {
     WORK_OF_A_JSON_BYTE = 24,
-    WORK_OF_A_CBOR_BYTE = 8 /* most of it for binding typed arrays, which a move would repeat */
+    WORK_OF_A_CBOR_BYTE = 8,
+    WORK_OF_A_PACKED_BYTE = 2 /* for binding it, which a move would repeat */
 };
 
 bool media_type_is(const char *header, const char *media_type) {
@@ -66,6 +68,25 @@ outcome encodings_unpack_body(exchange *x) {
     return done_if(gunzip_body(x) && end_body(x));
 }
 
+static outcome decode_paced(exchange *x, decoder *decode, uint64_t work_of_a_byte) {
+    const buffer *body = &x->request.body;
+    outcome paced = pace_expect(x, body->length * work_of_a_byte);
+    if (paced != OUTCOME_DONE)
+        return paced;
+    return done_if(decode(&x->body, body->data, body->length, body->allocator, &x->problem));
+}
+
+static outcome decode_cbor(exchange *x) {
+    const buffer *body = &x->request.body;
+    if (x->pool == POOL_NONE) {
+        outcome paced = pace_expect(x, (uint64_t)body->length * WORK_OF_A_PACKED_BYTE);
+        if (paced != OUTCOME_DONE ||
+            cbor_decode_if_few(&x->body, body->data, body->length, body->allocator))
+            return paced;
+    }
+    return decode_paced(x, cbor_decode, WORK_OF_A_CBOR_BYTE);
+}
+
 outcome encodings_decode_body(exchange *x) {
     if (x->body.root)
         return OUTCOME_DONE;
@@ -76,11 +97,7 @@ outcome encodings_decode_body(exchange *x) {
     if (encodings_body_is_raw(x))
         return done_if(raw_decode(&x->body, x->query->raw_field, body->data, body->length,
                                   body->allocator, &x->problem));
-    const bool is_cbor = media_type_is(x->request.content_type, MEDIA_CBOR);
-    outcome paced = pace_expect(x, (uint64_t)body->length *
-                                       (is_cbor ? WORK_OF_A_CBOR_BYTE : WORK_OF_A_JSON_BYTE));
-    if (paced != OUTCOME_DONE)
-        return paced;
-    decoder *decode = is_cbor ? cbor_decode : json_decode;
-    return done_if(decode(&x->body, body->data, body->length, body->allocator, &x->problem));
+    if (media_type_is(x->request.content_type, MEDIA_CBOR))
+        return decode_cbor(x);
+    return decode_paced(x, json_decode, WORK_OF_A_JSON_BYTE);
 }

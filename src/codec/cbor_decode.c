@@ -1,6 +1,6 @@
-/* RFC 8949, with the little-endian typed arrays of RFC 8746. The bytes are read twice: first to
- * check and count them, so that a declared length costs nothing until it is there, and then into
- * one block. Typed arrays stay where they are. */
+/* RFC 8949, with the little-endian typed arrays of RFC 8746. Most requests fit a small block at the
+ * first try. The others are read twice: first to check and count them, so that a declared length
+ * costs nothing until it is there, and then into one block. Typed arrays stay where they are. */
 #include "codec/cbor_head.h"
 #include "codec/codec.h"
 #include "support/limits.h"
@@ -8,6 +8,8 @@
 
 enum {
     MAX_DEPTH = 32,
+    FEW_VALUES = 2048,
+    LITTLE_TEXT = 16384,
     TAG_FIRST_TYPED_ARRAY = 64,
     TAG_LAST_TYPED_ARRAY = 87,
     TAG_MAP = 259, /* JavaScript's Map */
@@ -18,8 +20,9 @@ typedef struct reader {
     const unsigned char *bytes;
     size_t length, at, head_at;
     problem *problem;
-    size_t value_count, text_size;
-    input_value *values; /* both NULL in the first pass */
+    size_t value_count, text_size; /* without the root, which is the first value */
+    size_t value_room, text_room;
+    input_value *values; /* both NULL while counting */
     char *texts;
 } reader;
 
@@ -52,6 +55,8 @@ static bool is_text(const char *text, size_t length) {
 }
 
 static bool copy_piece(reader *r, const head *piece) {
+    if (piece->count >= r->text_room - r->text_size)
+        return false;
     if (piece->value.kind == VALUE_TEXT && !is_text(piece->value.bytes, (size_t)piece->count))
         return refuse(r, "text must be UTF-8, and cannot hold a NUL");
     if (r->texts && piece->count)
@@ -78,6 +83,8 @@ static bool read_string(reader *r, head *h) {
         if (!copy_piece(r, &piece))
             return false;
     }
+    if (r->text_size == r->text_room)
+        return false;
     h->value.count = (uint32_t)(r->text_size - start);
     if (r->texts) {
         h->value.text = r->texts + start;
@@ -153,7 +160,7 @@ static bool read_members(reader *r, head *h, int depth) {
             return false;
         if (item.kind == HEAD_BREAK)
             break;
-        if (++r->value_count >= LIMIT_QUERY_VALUES)
+        if (++r->value_count >= r->value_room)
             return problem_set(r->problem, PROBLEM_BODY_TOO_LARGE,
                                "the CBOR holds more than %zu values; a typed array counts as one",
                                LIMIT_QUERY_VALUES);
@@ -197,21 +204,39 @@ static bool read_root(reader *r) {
     return r->at == r->length || refuse(r, "more follows the end of the CBOR");
 }
 
+/* Also false, with no useful problem, if the room is not enough. */
+static bool read_into_block(decoded *result, reader r, size_t value_room, size_t text_room,
+                            const gs_allocator *allocator) {
+    const size_t size = value_room * sizeof(input_value) + text_room;
+    r.values = gs_allocate(allocator, size);
+    if (!r.values)
+        return problem_out_of_memory(r.problem);
+    *result = (decoded){r.values, r.values, size, allocator};
+    r.texts = (char *)(r.values + value_room);
+    r.value_room = value_room;
+    r.text_room = text_room;
+    if (read_root(&r))
+        return true;
+    decoded_free(result);
+    return false;
+}
+
+bool cbor_decode_if_few(decoded *result, const char *bytes, size_t length,
+                        const gs_allocator *allocator) {
+    *result = (decoded){0};
+    problem ignored;
+    const reader r = {(const unsigned char *)bytes, length, .problem = &ignored};
+    return read_into_block(result, r, length < FEW_VALUES ? length + 1 : FEW_VALUES,
+                           length < LITTLE_TEXT ? length : LITTLE_TEXT, allocator);
+}
+
 bool cbor_decode(decoded *result, const char *bytes, size_t length, const gs_allocator *allocator,
                  problem *p) {
-    *result = (decoded){0};
-    const reader start = {(const unsigned char *)bytes, length, .problem = p};
-    reader r = start;
-    if (!read_root(&r))
-        return false;
-    const size_t value_count = r.value_count + 1;
-    const size_t size = value_count * sizeof(input_value) + r.text_size;
-    input_value *values = gs_allocate(allocator, size);
-    if (!values)
-        return problem_out_of_memory(p);
-    *result = (decoded){values, values, size, allocator};
-    r = start;
-    r.values = values;
-    r.texts = (char *)(values + value_count);
-    return read_root(&r);
+    if (cbor_decode_if_few(result, bytes, length, allocator))
+        return true;
+    const reader start = {(const unsigned char *)bytes, length, .problem = p,
+                          .value_room = LIMIT_QUERY_VALUES, .text_room = SIZE_MAX};
+    reader counter = start;
+    return read_root(&counter) &&
+           read_into_block(result, start, counter.value_count + 1, counter.text_size, allocator);
 }

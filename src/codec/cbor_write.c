@@ -36,12 +36,13 @@ static void write_byte(buffer *out, unsigned byte) {
 }
 
 static void write_big_endian(buffer *out, unsigned first_byte, uint64_t bits, size_t size) {
-    uint8_t *at = buffer_extend(out, 1 + size);
+    uint8_t *at = (uint8_t *)buffer_reserve(out, 1 + sizeof bits);
     if (!at)
         return;
     at[0] = (uint8_t)first_byte;
-    for (size_t i = size; i > 0; i--, bits >>= 8)
-        at[i] = (uint8_t)bits;
+    bits = __builtin_bswap64(bits << (64 - 8 * size));
+    memcpy(at + 1, &bits, sizeof bits);
+    out->length += 1 + size;
 }
 
 static void write_head(buffer *out, enum major_type major, uint64_t argument) {
@@ -127,15 +128,18 @@ static void put_text(buffer *out, const char *text) {
     mend_text(out, text);
 }
 
-static gs_vec2 world_of(const gs_map_def *def, gs_point point) {
-    if (point.x == NO_POINT.x)
-        return (gs_vec2){NAN, NAN};
-    return (gs_vec2){number_snapped(point.x, def->origin.x, def->tile_size.x),
-                     number_snapped(point.y, def->origin.y, def->tile_size.y)};
+/* `pairs` gets a gs_vec2 for each point, unaligned. */
+static void store_points(char *pairs, const gs_map *map, const gs_point *points, size_t count) {
+    const gs_map_def *def = gs_map_describe(map);
+    number_snapped_points(points, count, def->origin, def->tile_size, pairs);
+    for (size_t i = 0; i < count; i++)
+        if (points[i].x == NO_POINT.x)
+            memcpy(pairs + i * sizeof(gs_vec2), &(gs_vec2){NAN, NAN}, sizeof(gs_vec2));
 }
 
 static void put_point(buffer *out, const gs_map *map, gs_point point) {
-    gs_vec2 world = world_of(gs_map_describe(map), point);
+    gs_vec2 world;
+    store_points((char *)&world, map, &point, 1);
     write_head(out, MAJOR_LIST, 2);
     put_exact(out, world.x);
     put_exact(out, world.y);
@@ -168,11 +172,7 @@ static void put_column(buffer *out, const gs_map *map, column_type type, const v
     if (!at || !count)
         return;
     if (type == COLUMN_POINTS) {
-        const gs_map_def *def = gs_map_describe(map);
-        for (size_t i = 0; i < count; i++) {
-            gs_vec2 world = world_of(def, ((const gs_point *)entries)[i]);
-            memcpy(at + i * sizeof world, &world, sizeof world);
-        }
+        store_points(at, map, entries, count);
     } else if (type == COLUMN_COSTS) {
         for (size_t i = 0; i < count; i++) {
             double cost = number_rounded(((const double *)entries)[i]);

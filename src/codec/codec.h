@@ -20,6 +20,11 @@ typedef bool decoder(decoded *result, const char *bytes, size_t length,
 
 decoder json_decode, cbor_decode;
 
+/* As cbor_decode, and done within some microseconds however long the typed arrays are. It gives up,
+ * with no problem, on CBOR that has many values or a fault. */
+bool cbor_decode_if_few(decoded *result, const char *bytes, size_t length,
+                        const gs_allocator *allocator);
+
 /* Makes bare bytes an object, whose one member `name` they are. */
 bool raw_decode(decoded *result, const char *name, const char *bytes, size_t length,
                 const gs_allocator *allocator, problem *p);

@@ -26,19 +26,27 @@ static inline int64_t gs_common_divisor(int64_t a, int64_t b) {
     return b ? gs_common_divisor(b, a % b) : a < 0 ? -a : a;
 }
 
-/* `step` is the world size of 1/GS_ONE of a tile. */
-static inline bool gs_snap_steps(double world, double origin, double step, int32_t *snapped) {
+static inline bool gs_steps_in_range(int64_t steps) {
+    return (uint64_t)steps + GS_MAX_STEPS <= 2 * (uint64_t)GS_MAX_STEPS;
+}
+
+/* `step` is the world size of 1/GS_ONE of a tile. NaN, and all that is far off, gives some number
+ * that is not in range. */
+static inline int64_t gs_nearest_steps(double world, double origin, double step) {
     /* Adding this leaves no bits below the units, so the addition itself rounds, ties to even. */
-    const double rounder = 0x1.8p52;
-    double steps = ((world - origin) / step + rounder) - rounder;
-    if (!(fabs(steps) <= (double)GS_MAX_STEPS))
+    const union {
+        double number;
+        uint64_t bits;
+    } rounder = {0x1.8p52}, sum = {(world - origin) / step + rounder.number};
+    return (int64_t)(sum.bits - rounder.bits);
+}
+
+static inline bool gs_snap_steps(double world, double origin, double step, int32_t *snapped) {
+    int64_t steps = gs_nearest_steps(world, origin, step);
+    if (!gs_steps_in_range(steps))
         return false;
     *snapped = (int32_t)steps;
     return true;
-}
-
-static inline bool gs_steps_in_range(int64_t steps) {
-    return (uint64_t)(steps + GS_MAX_STEPS) <= 2 * (uint64_t)GS_MAX_STEPS;
 }
 
 static inline bool gs_point_in_range(gs_point point) {

@@ -2,8 +2,6 @@
  * correctly rounded: it is what any reader makes of those digits (Clinger, 1990). */
 #include "support/number.h"
 
-#include <gridsweep/base.h>
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,16 +109,24 @@ static double unsnapped(int32_t snapped, double origin, double tile_size) {
     return origin + snapped * (tile_size / GS_ONE);
 }
 
+/* Of a step: the errors between which it takes gs_snap to tell whether a decimal snaps back. */
+static const double surely_within = 0.499, surely_beyond = 0.501;
+
+/* So many that the nearest decimal always snaps back. */
+static int places_of_a_step(double step) {
+    int places = 0;
+    while (step * powers_of_ten[places] < 1.01)
+        places++;
+    return places;
+}
+
 /* A decimal snaps back if it is within half a step, and then so does the nearest with more places.
  * Most points need all the places that a step has, so this works down from there, with no division.
  * False if a decimal is too near that bound for rounding errors to be ruled out. */
 static bool find_shortest_quickly(double world, double step, decimal *d) {
-    const double surely_within = 0.499, surely_beyond = 0.501;
     if (!(fabs(world) < 0x1p32 * step) || step < 1e-12)
         return false;
-    int places = 0;
-    while (step * powers_of_ten[places] < 1.01)
-        places++;
+    int places = places_of_a_step(step);
     *d = (decimal){nearest_integer(world * powers_of_ten[places]), places};
     while (places-- > 0) {
         const double scaled = world * powers_of_ten[places], digits = nearest_integer(scaled);
@@ -163,6 +169,45 @@ double number_snapped(int32_t snapped, double origin, double tile_size) {
     if (find_shortest(snapped, origin, tile_size, &d))
         return d.digits / powers_of_ten[d.places];
     return unsnapped(snapped, origin, tile_size);
+}
+
+/* Within a step there is at most one decimal with a place fewer than the step has. If there is one,
+ * any that is shorter still is the same number. So a value takes two tries and no loop. */
+typedef struct axis {
+    double origin, tile_size, step;
+    double fine, coarse;   /* the powers of ten of those two */
+    double within, beyond; /* for errors in the last coarse place */
+} axis;
+
+static axis axis_of(double origin, double tile_size) {
+    axis a = {origin, tile_size, tile_size / GS_ONE, 1, 1, .within = -1, .beyond = INFINITY};
+    int places = a.step >= 1e-12 && fabs(origin) < 0x1p31 * a.step ? places_of_a_step(a.step) : 0;
+    if (!places || a.step * powers_of_ten[places - 1] > 0.99)
+        return a; /* for which every value is in doubt */
+    a.fine = powers_of_ten[places];
+    a.coarse = powers_of_ten[places - 1];
+    a.within = surely_within * a.step * a.coarse;
+    a.beyond = surely_beyond * a.step * a.coarse;
+    return a;
+}
+
+static inline double snapped_on(const axis *a, int32_t snapped) {
+    const double world = a->origin + snapped * a->step, scaled = world * a->coarse;
+    const double shorter = nearest_integer(scaled), error = fabs(shorter - scaled);
+    const bool is_within = error <= a->within, is_beyond = error > a->beyond;
+    if (is_within == is_beyond)
+        return number_snapped(snapped, a->origin, a->tile_size);
+    const double digits[] = {nearest_integer(world * a->fine), 10 * shorter};
+    return digits[is_within] / a->fine;
+}
+
+void number_snapped_points(const gs_point *points, size_t count, gs_vec2 origin, gs_vec2 tile_size,
+                           void *pairs) {
+    const axis x = axis_of(origin.x, tile_size.x), y = axis_of(origin.y, tile_size.y);
+    for (size_t i = 0; i < count; i++) {
+        gs_vec2 pair = {snapped_on(&x, points[i].x), snapped_on(&y, points[i].y)};
+        memcpy((char *)pairs + i * sizeof pair, &pair, sizeof pair);
+    }
 }
 
 static bool read_with_libc(const char *text, size_t length, double *value) {

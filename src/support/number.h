@@ -2,9 +2,7 @@
 #ifndef SUPPORT_NUMBER_H
 #define SUPPORT_NUMBER_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <gridsweep/base.h>
 
 #define NUMBER_MAX_TEXT 40
 
@@ -20,6 +18,9 @@ char *number_write_snapped(char *out, int32_t snapped, double origin, double til
 /* What the text of those last two reads back as. One that is not finite stays as it is. */
 double number_rounded(double value);
 double number_snapped(int32_t snapped, double origin, double tile_size);
+/* The same for both coordinates of many points. `pairs` gets a gs_vec2 for each, unaligned. */
+void number_snapped_points(const gs_point *points, size_t count, gs_vec2 origin, gs_vec2 tile_size,
+                           void *pairs);
 
 /* Reads all `length` bytes as a finite decimal number, with optional sign and exponent. */
 bool number_read(const char *text, size_t length, double *value);

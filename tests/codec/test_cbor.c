@@ -93,7 +93,7 @@ static const struct {
     {"8181818181818181 8181818181818181 8181818181818181 8181818181818181 81 00", "nested"},
 };
 
-START_TEST(a_fault_is_named_and_costs_no_memory) {
+START_TEST(a_fault_is_named_and_a_declared_length_costs_no_memory) {
     counting_allocator counter;
     counting_allocator_init(&counter);
     buffer bytes = bytes_of(faults[_i].cbor);
@@ -102,7 +102,8 @@ START_TEST(a_fault_is_named_and_costs_no_memory) {
     ck_assert(!cbor_decode(&d, bytes.data, bytes.length, &counter.allocator, &p));
     ck_assert_int_eq(p.code, PROBLEM_INVALID_CBOR);
     ck_assert_msg(strstr(p.detail, faults[_i].reason), "%s", p.detail);
-    ck_assert_uint_eq(counter.peak_bytes, 0);
+    ck_assert_uint_le(counter.peak_bytes, 64 * (bytes.length + 1));
+    ck_assert_uint_eq(counter.bytes, 0);
     buffer_free(&bytes);
 }
 END_TEST
@@ -117,6 +118,31 @@ START_TEST(values_are_limited) {
     ck_assert(!cbor_decode(&d, bytes, length, NULL, &p));
     ck_assert_int_eq(p.code, PROBLEM_BODY_TOO_LARGE);
     free(bytes);
+}
+END_TEST
+
+/* Each length of list and of text on both sides of what the first try has room for. */
+START_TEST(few_values_and_many_are_read_alike) {
+    for (size_t count = 2040; count < 2056; count++) {
+        buffer out = {0};
+        const writer w = {&cbor_writer, &out};
+        write_begin_list(w);
+        for (size_t i = 0; i < (_i ? 2000 : count); i++)
+            write_text(w, text_of("%0*zu", _i ? 7 + (i + 1664 < count) : 4, i));
+        write_end_list(w);
+        decoded d;
+        problem p;
+        ck_assert(cbor_decode_if_few(&d, out.data, out.length, NULL) ==
+                  (count < (size_t)2048 + _i));
+        decoded_free(&d);
+        ck_assert_msg(cbor_decode(&d, out.data, out.length, NULL, &p), "%s", p.detail);
+        size_t read = 0;
+        for (const input_value *item = d.root->first; item; item = item->next)
+            REQUIRE(strtoul(item->text, NULL, 10) == read++, "item %zu is %s", read, item->text);
+        ck_assert_uint_eq(read, _i ? 2000 : count);
+        decoded_free(&d);
+        buffer_free(&out);
+    }
 }
 END_TEST
 
@@ -207,6 +233,39 @@ START_TEST(errors_of_the_whole_request_stay_json) {
 }
 END_TEST
 
+static const struct {
+    const char *name;
+    double faulty;
+} columns[] = {{"at", 1e9},         {"at", NAN},   {"range", -1}, {"range", NAN},
+               {"range", INFINITY}, {"team", 0.5}, {"team", 32},  {"height", -1}};
+
+/* A long column is checked in bulk, and a piece at a time. */
+START_TEST(a_fault_deep_in_a_typed_array_is_named) {
+    static const char *const names[] = {"at", "range", "team", "height"};
+    enum {
+        UNITS = 700,
+        FAULTY = 481
+    };
+    buffer body = {0};
+    const writer w = {&cbor_writer, &body};
+    write_begin_object(w);
+    for (size_t n = 0; n < COUNT_OF(names); n++) {
+        const size_t each = n ? 1 : 2;
+        const bool is_chosen = strcmp(names[n], columns[_i].name) == 0;
+        double numbers[2 * UNITS];
+        for (size_t i = 0; i < each * UNITS; i++)
+            numbers[i] = is_chosen && i + 1 == each * (FAULTY + 1) ? columns[_i].faulty : 1;
+        write_key(w, names[n]);
+        buffer_append(&body, "\xd8\x56", 2);
+        write_bytes(w, numbers, each * UNITS * sizeof *numbers);
+    }
+    write_end_object(w);
+    client_send(&http, "POST", "/v1/maps/demo/targets", CBOR_BOTH_WAYS, body.data, body.length);
+    EXPECT(&http, 400, text_of("{'field':'%s[%d]'}", columns[_i].name, FAULTY));
+    buffer_free(&body);
+}
+END_TEST
+
 /* The checks with stock CBOR libraries send these. */
 START_TEST(every_query_has_a_sample_that_it_answers) {
     char *text = file_contents("tests/samples.json", NULL);
@@ -232,8 +291,11 @@ END_TEST
 void add_tests(TCase *tests) {
     use_daemon(tests);
     tcase_add_loop_test(tests, every_form_of_a_number_is_read, 0, COUNT_OF(lists));
-    tcase_add_loop_test(tests, a_fault_is_named_and_costs_no_memory, 0, COUNT_OF(faults));
+    tcase_add_loop_test(tests, a_fault_is_named_and_a_declared_length_costs_no_memory, 0,
+                        COUNT_OF(faults));
     tcase_add_test(tests, values_are_limited);
+    tcase_add_loop_test(tests, few_values_and_many_are_read_alike, 0, 2);
+    tcase_add_loop_test(tests, a_fault_deep_in_a_typed_array_is_named, 0, COUNT_OF(columns));
     tcase_add_test(tests, numbers_are_the_doubles_of_json);
     tcase_add_test(tests, a_tick_is_one_request);
     tcase_add_test(tests, errors_of_the_whole_request_stay_json);

@@ -137,6 +137,34 @@ START_TEST(every_path_snaps_as_one_point_does) {
 }
 END_TEST
 
+START_TEST(many_points_snap_as_one_does) {
+    const double edge = GS_MAX_COORDINATE, step = 1.0 / GS_ONE;
+    const double tiles[] = {0.3,  -7.5 * step, edge,   -edge,     edge + step, -edge - step,
+                            1e11, -0x1.8p36,   -1e300, -INFINITY, INFINITY,    NAN};
+    const gs_map *map;
+    ck_assert_int_eq(
+        gs_map_create(&(gs_map_def){1, 1, {2, 8}, .origin = {-4, 16}}, NULL, NULL, NULL, &map),
+        GS_OK);
+    for (size_t i = 0; i < sizeof tiles / sizeof *tiles; i++) {
+        for (int place = 0; place < 10; place++) {
+            gs_vec2 world[5] = {{1, 2}, {3, 4}, {5, 6}, {7, 8}, {9, 10}};
+            if (place % 2)
+                world[place / 2].y = 16 + 8 * tiles[i];
+            else
+                world[place / 2].x = -4 + 2 * tiles[i];
+            gs_point all[5], one;
+            gs_status expected = fabs(tiles[i]) <= edge ? GS_OK : GS_ERROR_COORDINATE;
+            ck_assert_int_eq(gs_map_snap(map, world[place / 2], &one), expected);
+            ck_assert_int_eq(gs_map_snap_all(map, world, 5, all), expected);
+            for (int n = 0; expected == GS_OK && n < 5; n++)
+                ck_assert(gs_map_snap(map, world[n], &one) == GS_OK && one.x == all[n].x &&
+                          one.y == all[n].y);
+        }
+    }
+    gs_map_release(map);
+}
+END_TEST
+
 static bool count_hit(void *count, const gs_hit *hit) {
     (void)hit;
     return ++*(int *)count < 2;
@@ -198,6 +226,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, tiles_and_heights_read_back);
     tcase_add_test(tests, snapping_rounds_ties_to_even);
     tcase_add_loop_test(tests, every_path_snaps_as_one_point_does, 0, 6);
+    tcase_add_test(tests, many_points_snap_as_one_does);
     tcase_add_test(tests, sweeps_allocate_nothing_and_refuse_bad_input);
     if (real_map_path(""))
         tcase_add_test(tests, any_angle_scenarios_agree);

@@ -39,6 +39,10 @@ START_TEST(a_coordinate_is_the_shortest_that_snaps_back) {
         int32_t snapped = rng_between(&r, -most, most), back;
         double value = strtod(ended(number_write_snapped(text, snapped, origin, size)), NULL);
         REQUIRE(gs_snap(value, origin, size, &back) == GS_OK && back == snapped, "%s", text);
+        gs_vec2 pair;
+        number_snapped_points(&(gs_point){0, snapped}, 1, (gs_vec2){0, origin}, (gs_vec2){1, size},
+                              &pair);
+        REQUIRE(pair.x == 0 && pair.y == value, "%.17g for %s", pair.y, text);
         const char *point = strchr(text, '.');
         const char *shorter =
             point ? text_of("%.*f", (int)strlen(point) - 2, origin + snapped * size / GS_ONE)

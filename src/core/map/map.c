@@ -198,6 +198,25 @@ gs_status gs_map_snap(const gs_map *map, gs_vec2 world, gs_point *point) {
     return GS_OK;
 }
 
+/* Negative unless they are in range. Unlike a comparison, this suits every vector unit. */
+static uint64_t margins_of(int64_t steps) {
+    return (GS_MAX_STEPS + (uint64_t)steps) | (GS_MAX_STEPS - (uint64_t)steps);
+}
+
+gs_status gs_map_snap_all(const gs_map *map, const gs_vec2 *world, size_t count, gs_point *points) {
+    if (!map || (count && (!world || !points)))
+        return GS_ERROR_ARGUMENT;
+    const gs_vec2 origin = map->def.origin, step = map->step;
+    uint64_t margins = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t x = gs_nearest_steps(world[i].x, origin.x, step.x);
+        int64_t y = gs_nearest_steps(world[i].y, origin.y, step.y);
+        margins |= margins_of(x) | margins_of(y);
+        points[i] = (gs_point){(int32_t)x, (int32_t)y};
+    }
+    return (int64_t)margins < 0 ? GS_ERROR_COORDINATE : GS_OK;
+}
+
 gs_vec2 gs_map_world(const gs_map *map, gs_point point) {
     if (!map)
         return (gs_vec2){NAN, NAN};

@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "query/bind/bulk.h"
+
 enum {
-    WORK_OF_AN_ENTRY = 8
+    WORK_OF_AN_ENTRY = 8,
+    NUMBERS_A_PIECE = 240 /* whole entries of any size */
 };
 
 static size_t entry_size(const field *f) {
@@ -77,6 +80,37 @@ static bool store_list(binder *b, const field *f, const field_value *v, column *
     return true;
 }
 
+/* Stores `count` entries, from entry `first` on. */
+static bool store_numbers(binder *b, const field *f, const field_value *v, const double *numbers,
+                          size_t first, size_t count, char *entries) {
+    const size_t size = entry_size(f);
+    if (!v->names_tile && bulk_store(b->map, f, numbers, count, entries + first * size))
+        return true;
+    for (size_t i = first; i < first + count; i++, numbers += field_number_count(f)) {
+        if (f->allows_null && isnan(numbers[0]))
+            store_null(f, entries + i * size);
+        else if (!field_numbers_store(b, f, v, numbers, entries + i * size))
+            return problem_within(b->problem, v->name, i);
+    }
+    return true;
+}
+
+/* A piece at a time, so that the widened numbers stay in the nearest cache. */
+static bool store_packed(binder *b, const field *f, const field_value *v, char *entries) {
+    const size_t each = field_number_count(f);
+    input_value piece = *v->given;
+    for (size_t done = 0; done < v->given->count; done += piece.count) {
+        const size_t left = v->given->count - done;
+        double numbers[NUMBERS_A_PIECE];
+        piece.count = left < NUMBERS_A_PIECE ? (uint32_t)left : NUMBERS_A_PIECE;
+        piece.bytes = (const char *)v->given->bytes + done * packed_type_size(piece.packed_type);
+        value_read_numbers(&piece, numbers, piece.count);
+        if (!store_numbers(b, f, v, numbers, done / each, piece.count / each, entries))
+            return false;
+    }
+    return true;
+}
+
 static bool store_flat_list(binder *b, const field *f, const field_value *v, column *target) {
     const size_t total = value_flat_count(v->given), each = field_number_count(f);
     if (total % each)
@@ -84,20 +118,17 @@ static bool store_flat_list(binder *b, const field *f, const field_value *v, col
                                 "'%s' has %zu numbers, but each entry takes %zu", v->name, total,
                                 each);
     char *entries = begin_list(b, f, v->name, total / each, target);
-    double *numbers = entries ? call_allocate(b->call, total, sizeof *numbers) : NULL;
+    if (!entries)
+        return false;
+    if (value_is_packed(v->given))
+        return store_packed(b, f, v, entries);
+    double *numbers = call_allocate(b->call, total, sizeof *numbers);
     if (!numbers)
         return false;
     if (!value_read_numbers(v->given, numbers, total))
         return problem_in_field(b->problem, PROBLEM_INVALID_FIELD, v->name,
                                 "'%s' must be finite numbers, with commas between them", v->name);
-    const size_t size = entry_size(f);
-    for (size_t i = 0; i < target->count; i++, numbers += each) {
-        if (f->allows_null && isnan(numbers[0]))
-            store_null(f, entries + i * size);
-        else if (!field_numbers_store(b, f, v, numbers, entries + i * size))
-            return problem_within(b->problem, v->name, i);
-    }
-    return true;
+    return store_numbers(b, f, v, numbers, 0, target->count, entries);
 }
 
 static bool is_flat_list(const field *f, const input_value *given) {
