@@ -1,8 +1,5 @@
 #include "core/sight/bitmap.h"
 
-#include <limits.h>
-#include <string.h>
-
 /* So many bits fit a word at any position within a byte. */
 #define CHUNK_BITS (GS_WORD_BITS - CHAR_BIT)
 
@@ -69,28 +66,11 @@ static inline strip take_strip(const gs_bitmap *bitmap, const gs_scene *scene, g
     return s;
 }
 
-static inline uint64_t little_endian(uint64_t word) {
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
-}
-
-static inline uint64_t read_word(const uint8_t *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return little_endian(word);
-}
-
-static inline uint64_t read_bytes(const uint8_t *bytes, int32_t count) {
-    uint64_t word = 0;
-    for (int32_t i = 0; i < count; i++)
-        word |= (uint64_t)bytes[i] << i * CHAR_BIT;
-    return word;
-}
-
 /* The usual case: the window is one strip, and not at the bitmap's very end. */
 static bool find_wanted_in_strip(const strip *s, uint64_t *restrict wanted) {
     const uint8_t *bytes = s->bytes;
     for (ptrdiff_t y = 0; y < s->rows; y++, bytes += s->stride)
-        wanted[y] = read_word(bytes);
+        wanted[y] = gs_read_word(bytes);
     uint64_t all = s->mask;
     for (ptrdiff_t y = 0; y < s->rows; y++) {
         wanted[y] = ~wanted[y] >> s->shift & s->mask;
@@ -115,7 +95,8 @@ bool gs_bitmap_find_wanted(const gs_bitmap *bitmap, gs_scene *scene) {
         uint64_t *wanted = scene->wanted + s.scene_index;
         for (ptrdiff_t y = 0; y < s.rows; y++) {
             const uint8_t *bytes = s.bytes + y * s.stride;
-            uint64_t word = y < s.safe_rows ? read_word(bytes) : read_bytes(bytes, s.byte_count);
+            uint64_t word =
+                y < s.safe_rows ? gs_read_word(bytes) : gs_read_bytes(bytes, s.byte_count);
             uint64_t bits = word >> s.shift & s.mask;
             set |= bits;
             wanted[y * words] |= (bits ^ s.mask) << s.scene_shift;
@@ -135,8 +116,8 @@ void gs_bitmap_add_seen(const gs_bitmap *bitmap, const gs_scene *scene) {
         for (ptrdiff_t turn = 0; turn < turns; turn++) {
             for (ptrdiff_t y = turn; y < s.safe_rows; y += turns) {
                 uint64_t bits = (seen[y * words] >> s.scene_shift & s.mask) << s.shift;
-                bits = little_endian(bits | read_word(s.bytes + y * s.stride));
-                memcpy(s.bytes + y * s.stride, &bits, sizeof bits);
+                uint8_t *bytes = s.bytes + y * s.stride;
+                gs_write_word(bytes, bits | gs_read_word(bytes));
             }
         }
         for (ptrdiff_t y = s.safe_rows; y < s.rows; y++) {

@@ -8,7 +8,7 @@
 #define LEEWAY 0.501
 
 static void draw(gs_disc *disc, gs_vec2 tile, double range) {
-    disc->range = range;
+    *disc = (gs_disc){.range = range};
     for (int32_t y = -GS_DISC_RADIUS; y <= GS_DISC_RADIUS; y++) {
         const double down = y ? (abs(y) - LEEWAY) * tile.y : 0;
         const int32_t reach =
@@ -18,8 +18,7 @@ static void draw(gs_disc *disc, gs_vec2 tile, double range) {
     }
 }
 
-/* NULL if the range is too long, or there are too many. */
-static const gs_disc *disc_for(gs_discs *discs, gs_vec2 tile, double range) {
+const gs_disc *gs_disc_for(gs_discs *discs, gs_vec2 tile, double range) {
     for (int i = 0; i < discs->count; i++)
         if (discs->items[i].range == range)
             return &discs->items[i];
@@ -31,7 +30,7 @@ static const gs_disc *disc_for(gs_discs *discs, gs_vec2 tile, double range) {
 }
 
 bool gs_discs_crop_wanted(gs_discs *discs, const gs_map *map, double range, gs_scene *scene) {
-    const gs_disc *disc = disc_for(discs, map->def.tile_size, range);
+    const gs_disc *disc = gs_disc_for(discs, map->def.tile_size, range);
     if (!disc)
         return true;
     const gs_tile own = gs_tile_holding(scene->eye);

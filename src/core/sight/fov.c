@@ -8,10 +8,11 @@
 #include "core/distance.h"
 #include "core/invariant.h"
 #include "core/sight/bitmap.h"
-#include "core/sight/disc.h"
+#include "core/sight/glance.h"
 #include "core/sight/walk.h"
 
 enum {
+    CROWD = 16, /* so many viewers repay the drawing of discs */
     VIEWER_WORK = 40,
     OBSTACLE_WORK = 100,
     WORD_WORK = 5,       /* for each word of a plane, to learn whether a viewer adds anything */
@@ -51,14 +52,22 @@ static inline gs_status check_viewer(const gs_map *map, const gs_viewer *viewer)
     return viewer->has_layer && viewer->layer >= map->def.layer_count ? GS_ERROR_LAYER : GS_OK;
 }
 
-/* Empty if the map is out of range. */
-static inline gs_rect bounds_of(const gs_map *map, const gs_viewer *viewer) {
-    double radius = gs_widened(viewer->range);
-    gs_span x = gs_centres_within(viewer->at.x, (int64_t)(radius / map->step.x));
-    gs_span y = gs_centres_within(viewer->at.y, (int64_t)(radius / map->step.y));
+/* A range in steps along each axis. */
+static inline gs_point reach_of(const gs_map *map, double range) {
+    const double radius = gs_widened(range);
+    return (gs_point){(int32_t)(radius / map->step.x), (int32_t)(radius / map->step.y)};
+}
+
+/* Empty if the map is out of reach. */
+static inline gs_rect bounds_within(const gs_map *map, gs_point at, gs_point reach) {
+    gs_span x = gs_centres_within(at.x, reach.x), y = gs_centres_within(at.y, reach.y);
     x = gs_span_within(x, 0, map->def.width - 1);
     y = gs_span_within(y, 0, map->def.height - 1);
     return (gs_rect){x.first, y.first, x.last - x.first + 1, y.last - y.first + 1};
+}
+
+static inline gs_rect bounds_of(const gs_map *map, const gs_viewer *viewer) {
+    return bounds_within(map, viewer->at, reach_of(map, viewer->range));
 }
 
 gs_status gs_fov_bounds(const gs_map *map, const gs_viewer *viewer, gs_rect *bounds) {
@@ -262,8 +271,47 @@ static gs_status check_viewers(const gs_map *map, const gs_viewer *viewers, size
     return GS_OK;
 }
 
-gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, const gs_filter *filter,
-                 const gs_allocator *allocator, const gs_bitmap *seen) {
+static bool has_avx2_and_bmi(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+static inline bool try_glance(const gs_glance *glance, bool uses_avx2) {
+#ifdef __x86_64__
+    if (uses_avx2)
+        return gs_glance_avx2(glance);
+#endif
+    (void)uses_avx2;
+    return gs_glance_portable(glance);
+}
+
+static void add_views(watch *w, const gs_viewer *viewers, size_t count, bool uses_avx2) {
+    const gs_map *map = w->view.map;
+    const bool ignores = w->filter.ignore_start || w->filter.ignore_count;
+    gs_glance glance = {map, .corners = w->filter.corners, w->filter.meter, w->bitmap, .range = -1};
+    gs_point reach = {0, 0};
+    for (size_t i = 0; i < count && gs_meter_add(glance.meter, VIEWER_WORK / 2); i++) {
+        const gs_viewer *viewer = &viewers[i];
+        if (viewer->range != glance.range) {
+            glance.range = viewer->range;
+            reach = reach_of(map, viewer->range);
+            if (count >= CROWD)
+                glance.disc = gs_disc_for(&w->discs, map->def.tile_size, viewer->range);
+        }
+        glance.eye = viewer->at;
+        glance.bounds = bounds_within(map, viewer->at, reach);
+        glance.layer = &map->layers[viewer->has_layer ? viewer->layer : w->shared_layer];
+        glance.is_plain = !ignores && !viewer->obstacle && !viewer_uses_heights(map, viewer);
+        if (!gs_rect_is_empty(glance.bounds) && !try_glance(&glance, uses_avx2))
+            look_around(w, viewer, glance.bounds);
+    }
+}
+
+gs_status gs_fov_on(gs_simd simd, const gs_map *map, const gs_viewer *viewers, size_t count,
+                    const gs_filter *filter, const gs_allocator *allocator, const gs_bitmap *seen) {
     if ((!viewers && count) || !gs_bitmap_is_valid(seen))
         return GS_ERROR_ARGUMENT;
     watch w;
@@ -280,11 +328,12 @@ gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, cons
     w.scratch = gs_allocate(allocator, w.scratch_size);
     if (!w.scratch)
         return GS_ERROR_MEMORY;
-    for (size_t i = 0; i < count && gs_meter_add(w.filter.meter, VIEWER_WORK / 2); i++) {
-        gs_rect bounds = bounds_of(map, &viewers[i]);
-        if (!gs_rect_is_empty(bounds))
-            look_around(&w, &viewers[i], bounds);
-    }
+    add_views(&w, viewers, count, simd != GS_SIMD_SCALAR && has_avx2_and_bmi());
     gs_release(allocator, w.scratch, w.scratch_size);
     return gs_view_has_stopped(&w.view) ? GS_ERROR_STOPPED : GS_OK;
+}
+
+gs_status gs_fov(const gs_map *map, const gs_viewer *viewers, size_t count, const gs_filter *filter,
+                 const gs_allocator *allocator, const gs_bitmap *seen) {
+    return gs_fov_on(GS_SIMD_AUTO, map, viewers, count, filter, allocator, seen);
 }
