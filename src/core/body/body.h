@@ -123,6 +123,14 @@ static inline bool gs_mover_fits(const gs_mover *mover, gs_point at) {
                                                : !gs_mover_overlaps(mover, at, &tile);
 }
 
+static inline gs_status gs_manner_status(gs_response response, double skin) {
+    if ((unsigned)response > GS_RESPONSE_BOUNCE)
+        return GS_ERROR_ARGUMENT;
+    return skin >= 0 && isfinite(skin) ? GS_OK : GS_ERROR_SIZE;
+}
+
+#define GS_WORK_OF_A_MOVE 16 /* apart from its sweeps */
+
 /* gs_move, on checked arguments. */
 void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved);
 
@@ -132,8 +140,8 @@ gs_spot gs_mover_nearest_free(const gs_mover *mover, gs_point at, double range);
 /* Where a mover that does not fit at `at` goes: see gs_moved.pushed_out. */
 gs_spot gs_mover_push_out(const gs_mover *mover, gs_point at);
 
-/* As gs_overlap_obstacles, whether or not the mover fits; returns the count. */
-size_t gs_mover_obstacles(const gs_mover *mover, gs_point at, const gs_obstacle **obstacles,
-                          size_t capacity);
+/* As gs_overlap_obstacles, whether or not the body fits; returns the count. */
+size_t gs_body_obstacles(const gs_view *view, const gs_body *body, gs_point at,
+                         const gs_obstacle **obstacles, size_t capacity);
 
 #endif

@@ -3,8 +3,6 @@
 #include "core/body/swath.h"
 
 enum {
-    FEW_ROWS = 4,
-    WORK_OF_A_CAST = 12,
     WORK_OF_A_HIT = 80
 };
 
@@ -14,27 +12,6 @@ typedef struct earliest {
     unsigned kinds;
     gs_vec2 round_normals;
 } earliest;
-
-/* Most moves are short and in the open. A few rows of bits settle those, and unlike the skip table
- * a whole map's rows stay in the cache. */
-__attribute__((always_inline)) static inline bool is_plainly_open(const gs_mover *mover,
-                                                                  gs_point from, gs_point to) {
-    gs_rect tiles =
-        gs_body_tiles(&mover->body, (gs_point){gs_min(from.x, to.x), gs_min(from.y, to.y)},
-                      (gs_point){gs_max(from.x, to.x), gs_max(from.y, to.y)});
-    int32_t top = tiles.y & GS_PAGE_MASK, bottom = top + tiles.height - 1;
-    if (!gs_map_contains(mover->view.map, tiles.x, tiles.y))
-        return false;
-    if (tiles.height > FEW_ROWS || bottom > GS_PAGE_MASK ||
-        (tiles.x & GS_PAGE_MASK) + tiles.width > GS_PAGE_SIDE)
-        return gs_skip_side(mover->view.layer, tiles.x, tiles.y, gs_skip_direction(false, false)) >=
-               gs_max(tiles.width, tiles.height);
-    /* The first two and the last two, as a loop's end would be mispredicted. */
-    const uint64_t *rows = gs_layer_page_at(mover->view.layer, tiles.x, tiles.y)->rows;
-    int32_t inward = top < bottom;
-    return !((rows[top] | rows[top + inward] | rows[bottom - inward] | rows[bottom]) &
-             gs_span_bits(tiles.x, tiles.width));
-}
 
 /* A corner that another tile adjoins is never met first, though rounded times could say so. */
 static bool is_seam(const gs_view *view, const gs_touch *touch) {
@@ -140,8 +117,10 @@ __attribute__((noinline)) static unsigned scan(const gs_mover *mover, gs_point f
 }
 
 unsigned gs_cast(const gs_mover *mover, gs_point from, gs_point to, gs_hit *hit) {
-    gs_mover_spend(mover, WORK_OF_A_CAST);
-    return is_plainly_open(mover, from, to) ? 0 : scan(mover, from, to, hit);
+    gs_mover_spend(mover, GS_WORK_OF_A_CAST);
+    return gs_is_plainly_open(&mover->view, gs_tiles_on_way(&mover->body, from, to))
+               ? 0
+               : scan(mover, from, to, hit);
 }
 
 gs_verdict gs_body_sweep(const gs_map *map, const gs_body *body, gs_point from, gs_point to,
@@ -164,7 +143,7 @@ gs_verdict gs_body_sweep_polyline(const gs_map *map, const gs_body *body, const 
         if (!gs_point_in_range(points[i]) || !gs_mover_spend(&mover, 1))
             return GS_INVALID;
     size_t leg_count = count > 1 ? count - 1 : 1;
-    for (size_t i = 0; i < leg_count && gs_mover_spend(&mover, WORK_OF_A_CAST); i++) {
+    for (size_t i = 0; i < leg_count && gs_mover_spend(&mover, GS_WORK_OF_A_CAST); i++) {
         gs_point from = points[i], to = points[count > 1 ? i + 1 : 0];
         if (mover.body.shape == GS_SHAPE_POINT ? gs_trace(&mover.view, from, to, hit)
                                                : gs_cast(&mover, from, to, hit)) {

@@ -10,7 +10,6 @@
 enum {
     MAX_SLIDES = 4, /* a box needs two; a circle may roll from corner to corner to face */
     SAME_SPOT = 2,  /* steps */
-    WORK_OF_A_MOVE = 16,
     WORK_OF_A_CONTACT = 40
 };
 
@@ -236,7 +235,7 @@ make_move(const gs_mover *mover, const gs_motion *motion, gs_moved *moved) {
     memset(moved, 0, offsetof(gs_moved, contacts));
     set_out(&j, motion->from, motion->to, motion->max_distance);
     moved->position = j.target;
-    gs_mover_spend(mover, WORK_OF_A_MOVE);
+    gs_mover_spend(mover, GS_WORK_OF_A_MOVE);
     if (!gs_impact_find(mover, j.at, j.target, &impact))
         return;
     j.skin = motion->skin;
@@ -251,16 +250,10 @@ void gs_mover_move(const gs_mover *mover, const gs_motion *motion, gs_moved *mov
     make_move(mover, motion, moved);
 }
 
-static gs_status check_manner(gs_response response, double skin) {
-    if ((unsigned)response > GS_RESPONSE_BOUNCE)
-        return GS_ERROR_ARGUMENT;
-    return skin >= 0 && isfinite(skin) ? GS_OK : GS_ERROR_SIZE;
-}
-
 gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motion,
                   const gs_filter *filter, gs_moved *moved) {
     gs_status status =
-        motion && moved ? check_manner(motion->response, motion->skin) : GS_ERROR_ARGUMENT;
+        motion && moved ? gs_manner_status(motion->response, motion->skin) : GS_ERROR_ARGUMENT;
     if (status != GS_OK)
         return status;
     if (!(motion->max_distance >= 0))
@@ -270,50 +263,5 @@ gs_status gs_move(const gs_map *map, const gs_body *body, const gs_motion *motio
     if (status != GS_OK)
         return status;
     make_move(&mover, motion, moved);
-    return gs_mover_status(&mover);
-}
-
-/* Makes move `index` with a mover that has only its view so far. */
-static gs_status move_one(gs_mover *mover, const gs_motions *motions, size_t index,
-                          gs_move_end *end) {
-    gs_motion motion = {.from = motions->from[index],
-                        .to = motions->to[index],
-                        .response = motions->response,
-                        .skin = motions->skin,
-                        .max_distance = motions->max_distances ? motions->max_distances[index] : 0};
-    if (!(motion.max_distance >= 0))
-        return GS_ERROR_SIZE;
-    const gs_body *body =
-        motions->bodies ? &motions->bodies[motions->shares_body ? 0 : index] : NULL;
-    gs_status status = gs_mover_set(mover, body, motion.from, motion.to);
-    if (status != GS_OK)
-        return status;
-    gs_moved moved;
-    make_move(mover, &motion, &moved);
-    *end = (gs_move_end){moved.position, (uint8_t)moved.contact_count, moved.pushed_out,
-                         moved.stuck, 0};
-    return GS_OK;
-}
-
-gs_status gs_moves(const gs_map *map, const gs_motions *motions, const gs_filter *filter,
-                   gs_move_end *ends, size_t *failed) {
-    if (failed)
-        *failed = motions ? motions->count : 0;
-    if (!motions || (motions->count && (!motions->from || !motions->to || !ends)))
-        return GS_ERROR_ARGUMENT;
-    gs_mover mover;
-    gs_status status = check_manner(motions->response, motions->skin);
-    if (status == GS_OK)
-        status = gs_view_init(&mover.view, map, filter);
-    if (status != GS_OK)
-        return status;
-    for (size_t i = 0; i < motions->count && !gs_mover_has_stopped(&mover); i++) {
-        status = move_one(&mover, motions, i, &ends[i]);
-        if (status != GS_OK) {
-            if (failed)
-                *failed = i;
-            return status;
-        }
-    }
     return gs_mover_status(&mover);
 }

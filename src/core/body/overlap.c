@@ -74,13 +74,13 @@ bool gs_mover_overlaps(const gs_mover *mover, gs_point at, gs_tile *tile) {
 }
 
 /* What a point touches, the smallest box overlaps. */
-static const gs_body *sized_body(const gs_mover *mover) {
+static const gs_body *sized_body(const gs_body *body) {
     static const gs_body speck = {.shape = GS_SHAPE_BOX, .half_width = 1, .half_height = 1};
-    return mover->body.shape == GS_SHAPE_POINT ? &speck : &mover->body;
+    return body->shape == GS_SHAPE_POINT ? &speck : body;
 }
 
 static void visit_tiles(const gs_mover *mover, gs_point at, gs_tile_visitor *visit, void *context) {
-    const gs_body *body = sized_body(mover);
+    const gs_body *body = sized_body(&mover->body);
     gs_rect tiles =
         gs_rect_intersection(gs_body_tiles(body, at, at), gs_map_bounds(mover->view.map));
     for (int32_t y = tiles.y; y < tiles.y + tiles.height; y++) {
@@ -104,7 +104,8 @@ gs_verdict gs_overlap(const gs_map *map, const gs_body *body, gs_point at, const
 }
 
 typedef struct overlapped {
-    const gs_mover *mover;
+    const gs_view *view;
+    const gs_body *body;
     gs_point at;
     const gs_obstacle **obstacles;
     size_t count, capacity;
@@ -112,32 +113,32 @@ typedef struct overlapped {
 
 static bool note_if_overlapped(void *context, const gs_obstacle *obstacle) {
     overlapped *found = context;
-    const gs_view *view = &found->mover->view;
+    const gs_view *view = found->view;
     gs_rect rect = obstacle->rect;
     gs_tile nearest = {
         (int32_t)gs_clamp64(gs_tile_of(found->at.x), rect.x, rect.x + rect.width - 1),
         (int32_t)gs_clamp64(gs_tile_of(found->at.y), rect.y, rect.y + rect.height - 1)};
-    if (reaches(sized_body(found->mover), found->at, nearest) && !gs_view_ignores(view, obstacle)) {
+    if (reaches(found->body, found->at, nearest) && !gs_view_ignores(view, obstacle)) {
         if (found->count < found->capacity)
             found->obstacles[found->count] = obstacle;
         found->count++;
     }
-    return gs_mover_spend(found->mover, WORK_OF_AN_OBSTACLE + view->filter->ignore_count / 2);
+    return gs_meter_add(view->filter->meter, WORK_OF_AN_OBSTACLE + view->filter->ignore_count / 2);
 }
 
 static int compare_ids(const void *a, const void *b) {
     return strcmp((*(const gs_obstacle *const *)a)->id, (*(const gs_obstacle *const *)b)->id);
 }
 
-size_t gs_mover_obstacles(const gs_mover *mover, gs_point at, const gs_obstacle **obstacles,
-                          size_t capacity) {
-    const gs_filter *filter = mover->view.filter;
-    overlapped found = {mover, at, obstacles, 0, capacity};
-    gs_obstacles_visit(mover->view.map, filter->layer, gs_body_tiles(sized_body(mover), at, at),
-                       filter->meter, note_if_overlapped, &found);
+size_t gs_body_obstacles(const gs_view *view, const gs_body *body, gs_point at,
+                         const gs_obstacle **obstacles, size_t capacity) {
+    const gs_filter *filter = view->filter;
+    overlapped found = {view, sized_body(body), at, obstacles, 0, capacity};
+    gs_obstacles_visit(view->map, filter->layer, gs_body_tiles(found.body, at, at), filter->meter,
+                       note_if_overlapped, &found);
     size_t count = found.count;
     if (count > 1 && count <= capacity &&
-        gs_mover_spend(mover, (uint64_t)count * WORK_OF_SORTING_ONE))
+        gs_meter_add(filter->meter, (uint64_t)count * WORK_OF_SORTING_ONE))
         qsort((void *)obstacles, count, sizeof(const gs_obstacle *), compare_ids);
     return count;
 }
@@ -151,6 +152,8 @@ gs_status gs_overlap_obstacles(const gs_map *map, const gs_body *body, gs_point 
                            : GS_ERROR_ARGUMENT;
     if (status != GS_OK)
         return status;
-    *count = gs_mover_fits(&mover, at) ? 0 : gs_mover_obstacles(&mover, at, obstacles, capacity);
+    *count = gs_mover_fits(&mover, at)
+                 ? 0
+                 : gs_body_obstacles(&mover.view, &mover.body, at, obstacles, capacity);
     return gs_mover_status(&mover);
 }

@@ -44,10 +44,10 @@ static gs_body without_rim(gs_body body) {
 /* False if even the mover's centre is in a wall that is no obstacle. */
 static bool choose_walker(walk *w) {
     const gs_view *view = &w->mover->view;
-    gs_mover core = {*view, without_rim(w->mover->body)};
+    const gs_body core = without_rim(w->mover->body);
     const gs_obstacle *own[GS_MAX_IGNORED];
     size_t given = view->filter->ignore_count, room = GS_MAX_IGNORED - given;
-    size_t count = gs_mover_obstacles(&core, w->start, own, room);
+    size_t count = gs_body_obstacles(view, &core, w->start, own, room);
     if (count > room)
         return false;
     for (size_t i = 0; i < given + count; i++)
@@ -61,7 +61,7 @@ static bool choose_walker(walk *w) {
         return false;
     w->walker.view.start = view->start;
     w->walker.view.end = view->end;
-    const gs_body bodies[] = {w->mover->body, core.body, {0}};
+    const gs_body bodies[] = {w->mover->body, core, {0}};
     for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) {
         w->walker.body = bodies[i];
         if (gs_mover_fits(&w->walker, w->start))
@@ -149,7 +149,11 @@ __attribute__((noinline)) static void walk_out(walk *w) {
 
 gs_spot gs_mover_push_out(const gs_mover *mover, gs_point at) {
     gs_spot nearest = gs_mover_nearest_free(mover, at, INFINITY);
-    walk w = {.mover = mover, .start = at, .best = {.point = at, .work = nearest.work}};
+    /* Member by member, as it is large. */
+    walk w;
+    w.mover = mover;
+    w.start = at;
+    w.best = (gs_spot){.point = at, .work = nearest.work};
     if (!nearest.found || !choose_walker(&w) || gs_mover_passes(&w.walker, at, nearest.point))
         return nearest;
     walk_out(&w);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/invariant.h"
+#include "core/prefetch.h"
 
 /* Precedes every root, row and page. */
 typedef struct node_header {
@@ -37,7 +38,7 @@ static void *node_retain(const void *node) {
 static void prefetch_children(void *const *node, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (node[i])
-            __builtin_prefetch(header_of(node[i]), 1);
+            gs_prefetch(header_of(node[i]));
 }
 
 static void node_release(void *node, int depth, const gs_allocator *allocator) {
