@@ -49,19 +49,29 @@ static bool refuse_no_range(call *c) {
                             "'range' is required: how far the viewer sees, in world units");
 }
 
+static gs_viewer viewer_from(const gs_map *map, const viewer_input *in) {
+    return (gs_viewer){.at = in->at,
+                       .range = in->range,
+                       .uses_heights = heights_of(map, &in->heights) != NULL,
+                       .heights = in->heights.ends,
+                       .obstacle = in->obstacle,
+                       .has_layer = in->has_layer,
+                       .layer = (uint8_t)in->layer};
+}
+
+static bool check_range(call *c, double range) {
+    gs_rect bounds;
+    return gs_fov_bounds(c->map, &(gs_viewer){.range = range}, &bounds) == GS_OK ||
+           refuse_range(c, range);
+}
+
 bool viewer_of(call *c, const viewer_input *in, gs_viewer *viewer, gs_rect *bounds) {
     if (!in->has_at)
         return problem_in_field(c->problem, PROBLEM_MISSING_FIELD, "at",
                                 "'at' is required: where the viewer is, in world units");
     if (!in->has_range)
         return refuse_no_range(c);
-    *viewer = (gs_viewer){.at = in->at,
-                          .range = in->range,
-                          .uses_heights = heights_of(c->map, &in->heights) != NULL,
-                          .heights = in->heights.ends,
-                          .obstacle = in->obstacle,
-                          .has_layer = in->has_layer,
-                          .layer = (uint8_t)in->layer};
+    *viewer = viewer_from(c->map, in);
     return gs_fov_bounds(c->map, viewer, bounds) == GS_OK || refuse_range(c, in->range);
 }
 
@@ -89,23 +99,25 @@ static bool read_list(call *c, const input_value *given, const viewer_input *sha
     return true;
 }
 
-static viewer_input entry_of(const viewer_columns *in, const viewer_input *shared, size_t i) {
+/* Member by member, and straight into the list: a copy of what was just written would stall. */
+static void apply_entry(const viewer_columns *in, size_t i, gs_viewer *viewer) {
     const double *ranges = in->range.entries;
     const int32_t *eyes = in->from_height.entries, *lifts = in->to_height.entries;
     const char *const *obstacles = in->obstacle.entries;
     const int *layers = in->layer.entries;
-    return (viewer_input){
-        .at = ((const gs_point *)in->at.entries)[i],
-        .range = ranges ? ranges[i] : shared->range,
-        .has_at = true,
-        .has_range = true,
-        .has_layer = layers && layers[i] >= 0,
-        .layer = layers ? layers[i] : 0,
-        .obstacle = obstacles && obstacles[i] ? obstacles[i] : shared->obstacle,
-        .heights = {.given = eyes || lifts || shared->heights.given,
-                    .ends = {.from = eyes ? eyes[i] : shared->heights.ends.from,
-                             .to = lifts ? lifts[i] : shared->heights.ends.to}},
-    };
+    viewer->at = ((const gs_point *)in->at.entries)[i];
+    if (ranges)
+        viewer->range = ranges[i];
+    if (eyes)
+        viewer->heights.from = eyes[i];
+    if (lifts)
+        viewer->heights.to = lifts[i];
+    if (obstacles && obstacles[i])
+        viewer->obstacle = obstacles[i];
+    if (layers && layers[i] >= 0) {
+        viewer->has_layer = true;
+        viewer->layer = (uint8_t)layers[i];
+    }
 }
 
 static bool read_columns(call *c, const input_value *given, const viewer_input *shared,
@@ -118,10 +130,15 @@ static bool read_columns(call *c, const input_value *given, const viewer_input *
         return refuse_no_range(c);
     if (!make_room(c, in.at.count, WORK_OF_A_VIEWER_IN_COLUMNS, list))
         return false;
+    viewer_input usual = *shared;
+    usual.heights.given |= in.from_height.entries || in.to_height.entries;
+    const gs_viewer pattern = viewer_from(c->map, &usual);
     for (size_t i = 0; i < list->count; i++) {
-        const viewer_input own = entry_of(&in, shared, i);
-        gs_rect bounds = {0};
-        if (viewer_of(c, &own, &list->items[i], &bounds))
+        gs_viewer *viewer = &list->items[i];
+        *viewer = pattern;
+        apply_entry(&in, i, viewer);
+        if (!in.range.entries || (i && viewer->range == viewer[-1].range) ||
+            check_range(c, viewer->range))
             continue;
         if (!in.range.is_single)
             problem_within(c->problem, "range", i);
@@ -131,9 +148,8 @@ static bool read_columns(call *c, const input_value *given, const viewer_input *
 }
 
 bool viewers_of(call *c, const input_value *given, const viewer_input *shared, viewer_list *list) {
-    gs_rect bounds;
-    if (gs_fov_bounds(c->map, &(gs_viewer){.range = shared->range}, &bounds) != GS_OK)
-        return refuse_range(c, shared->range);
+    if (!check_range(c, shared->range))
+        return false;
     if (given->kind == VALUE_LIST)
         return read_list(c, given, shared, list);
     if (given->kind == VALUE_OBJECT)
