@@ -15,7 +15,7 @@ WASM_CLANG := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -mnontrapp
 # Where paths, moves and crowds spend their time. The rest is built for size, without the copies that
 # forced inlining makes.
 WASM_HOT := $(addprefix src/core/,path/jump% path/search.c path/queue.c path/smooth.c path/corners.c body/cast.c \
-	body/move.c sweep/trace.c crowd/press.c crowd/pairs.c)
+	body/move.c body/moves.c sweep/trace.c crowd/press.c crowd/cells.c crowd/pairs.c)
 WASM_SMALL := -Oz -Dalways_inline=unused
 
 .PHONY: npm

@@ -2,7 +2,7 @@
  *
  * 1. walls.c      pushes units out of walls, and lists the walls near each;
  * 2. aim.c        finds where each unit wants to go, asking plan.c when its plan is used up;
- * 3. pairs.c      lists the units that are near each other;
+ * 3. pairs.c      lists the units that are near each other, which cells.c has sorted;
  * 4. rest.c       lets those rest that have come as near as their group allows;
  * 5. steer.c      turns the others aside, and detour.c takes them round those that stand firm;
  * 6. press.c      shares out what overlap would remain, by mass;

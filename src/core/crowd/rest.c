@@ -109,15 +109,17 @@ static bool has_an_opening(const gs_unit *unit) {
             (unit->round.holders < unit->state.holders && !unit->round.nears_walking_mate));
 }
 
+static bool is_on_the_march(const gs_unit *unit) {
+    return unit->round.walks && unit->round.remaining > unit->radius;
+}
+
 void gs_step_gather(gs_step *step) {
     for (uint32_t i = 0; gs_step_goes_on(step, i, step->pair_count, WORK_OF_A_PAIR); i++) {
         const gs_pair *pair = &step->pairs[i];
         gs_unit *a = &step->units[pair->a], *b = &step->units[pair->b];
-        if (a->group != b->group || a->group == GS_NO_GROUP)
-            continue;
         /* Two on the march mean nothing to each other. */
-        if (a->round.walks && b->round.walks && a->round.remaining > a->radius &&
-            b->round.remaining > b->radius)
+        if ((is_on_the_march(a) && is_on_the_march(b)) || a->group != b->group ||
+            a->group == GS_NO_GROUP)
             continue;
         meet(a, b, pair->gap);
         meet(b, a, pair->gap);

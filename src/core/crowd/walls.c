@@ -15,7 +15,7 @@ enum {
 };
 
 /* The tiles that a unit overlaps anywhere within `shift` of where it is. */
-static gs_rect tiles_in_reach(const gs_step *step, const gs_unit *unit, float shift) {
+static inline gs_rect tiles_in_reach(const gs_step *step, const gs_unit *unit, float shift) {
     gs_body grown = gs_unit_body(unit);
     grown.half_width += 2 + (int32_t)gs_lesser(shift * step->inverse_scale.x, MAX_FENCED_SHIFT);
     grown.half_height += 2 + (int32_t)gs_lesser(shift * step->inverse_scale.y, MAX_FENCED_SHIFT);
@@ -23,6 +23,8 @@ static gs_rect tiles_in_reach(const gs_step *step, const gs_unit *unit, float sh
 }
 
 static bool is_open(const gs_view *view, gs_rect tiles) {
+    if (gs_is_plainly_open(view, tiles))
+        return true;
     if (tiles.width > GS_PAGE_SIDE)
         return false;
     uint64_t bits = 0;
