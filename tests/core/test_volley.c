@@ -1,4 +1,6 @@
 /* Rays with heights in bulk, on every processor path, against the oracle and the walk for hits. */
+#include <gridsweep/edit.h>
+
 #include <stdlib.h>
 
 #include "oracle/sight_oracle.h"
@@ -93,6 +95,43 @@ START_TEST(every_path_agrees) {
 }
 END_TEST
 
+/* On nearly level ground the ceilings of plots decide most lines, so each edit must reach them. */
+START_TEST(lone_towers_come_and_go) {
+    rng r = {(uint64_t)_i + 100};
+    grid g = grid_new(131, 70);
+    const gs_map *map = grid_to_map(&g);
+    int clear = 0, total = 0;
+    for (int round = 0; round < (is_sampling() ? 3 : 16); round++, total += RAY_COUNT) {
+        gs_edit edits[40];
+        for (int i = 0; i < 40; i++) {
+            const int32_t side = i ? rng_between(&r, 1, 2) : 30;
+            const gs_rect rect = {rng_between(&r, 0, 131 - side), rng_between(&r, 0, 70 - side),
+                                  side, side};
+            edits[i] = (gs_edit){GS_EDIT_FILL, rect, .sets_height = true,
+                                 .height = (i ? rng_between(&r, 1, 4) : -(round % 2)) * GS_ONE};
+            for (int32_t k = 0; k < side * side; k++)
+                g.heights[(rect.y + k / side) * 131 + rect.x + k % side] = edits[i].height;
+        }
+        const gs_map *before = map;
+        ck_assert_int_eq(gs_map_edit(before, edits, 40, &map, NULL), GS_OK);
+        gs_map_release(before);
+        gs_point ends[RAY_COUNT][2];
+        for (int i = 0; i < RAY_COUNT; i++) {
+            draw_ray(&r, &g, 30, ends[i]);
+            for (int k = 0; i % 3 == 0 && k < 2; k++)
+                ends[i][k] = (gs_point){(ends[i][k].x & -GS_ONE) + GS_ONE / 2,
+                                        (ends[i][k].y & -GS_ONE) + GS_ONE / 2};
+        }
+        const gs_heights heights = awkward_heights(&r);
+        clear += check_rays(&g, map, ends, (gs_filter){.corners = round % 3}, &heights);
+    }
+    ck_assert(clear > 0 && clear < total);
+    gs_map_release(map);
+    grid_free(&g);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, lone_towers_come_and_go, 0, 2);
     tcase_add_loop_test(tests, every_path_agrees, 0, 15);
 }

@@ -159,15 +159,16 @@ KERNEL uint64_t beyond_first_walls(const stance *eye, uint64_t walls) {
 }
 
 /* Starts `hidden` with what no wedge covers: the eye's rows, and the walls that a line shallower
- * than a diagonal reaches through a neighbour in their own run. */
-KERNEL void begin_shadows(sheet *s, const stance *eye, gs_corners corners, gs_span rows) {
+ * than a diagonal reaches through a neighbour in their own run. Where strict stops a diagonal by
+ * that neighbour alone, the wall's face is in view anyway. */
+KERNEL void begin_shadows(sheet *s, const stance *eye, gs_span rows) {
     const uint64_t *walls = s->walls + LANES;
     uint64_t *hidden = s->hidden + LANES;
-    const double nudge = corners == GS_CORNERS_STRICT ? -STEP / 2 : STEP / 2;
     ptrdiff_t y = rows.first & -LANES;
     store(hidden + y - LANES, (words){0});
     for (reals depths = eye->depths + (double)y; y <= rows.last; y += LANES, depths += LANES) {
-        const words own = load(walls + y), steep = columns_within(eye, magnitude(depths) + nudge);
+        const words own = load(walls + y),
+                    steep = columns_within(eye, magnitude(depths) + STEP / 2);
         store(hidden + y, own & outward(eye, own) & ~steep);
     }
     store(hidden + y, (words){0});
@@ -237,7 +238,7 @@ KERNEL void cast_shadows(sheet *s, const frame *f, const stance *eye, const gs_g
     const uint64_t at_joins = -(uint64_t)(g->corners == GS_CORNERS_GRAZE);
     const half above = {-1, eye->rows.first, rows.first, always, at_joins};
     const half below = {1, eye->rows.last, rows.last, always, at_joins};
-    begin_shadows(s, eye, g->corners, rows);
+    begin_shadows(s, eye, rows);
     int32_t work = cast_half(s, f, eye, &above, casting_rows & (2 * gs_bit(above.own_row) - 1));
     work += cast_half(s, f, eye, &below, casting_rows & -gs_bit(below.own_row));
     gs_meter_add(g->meter, (uint64_t)work);

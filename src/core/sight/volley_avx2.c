@@ -1,9 +1,9 @@
-/* The tops under many lines at once. Heights are too large for the caches, so the gain is as much
- * in overlapping the misses as in the lanes; processors with wider vectors use this too.
+/* The tops under many lines at once. Processors with wider vectors use this too.
  *
- * Each line is turned to rise, so that in each tile it is lowest where it enters. A pass takes
- * every line in the pool up to STRIDE tiles further within one page, reads those tops, and packs
- * the lines that are left to the front.
+ * Each line is turned to rise, so that in any square it is lowest where it enters. A pass takes
+ * every line in the pool over up to STRIDE plots of one page, and reads their ceilings. Where one
+ * is above the line, all tiles of that plot are tried at once. Then the lines that are left are
+ * packed to the front.
  *
  * Times are rounded. A line is handed to the scalar code if it comes too near a vertex, or the edge
  * of a top, for that to be harmless. So this decides no line that tops.c would find doubtful, and
@@ -11,253 +11,312 @@
 #include "core/sight/volley.h"
 
 #ifdef __x86_64__
-#include "core/sweep/lanes_avx2.h"
-
-#include "core/sight/tops.h"
-#include "core/sweep/lanes.h"
+#include "core/sight/volley_lines.h"
 
 enum {
-    POOL = 128,
     STRIDE = 4,
-    TIME_BITS = 28,        /* the end of a line is at 1 << TIME_BITS */
-    MOST_CROSSINGS = 1024, /* after which a time is out by less than half of TIME_DOUBT */
+    AHEAD = 6, /* suspects whose tops are on their way from memory */
+    PLOT_SIDE = 1 << GS_PLOT_BITS,
+    PLOT_STEP_BITS = GS_FRACTION_BITS + GS_PLOT_BITS,
+    PLOT_STEPS = 1 << PLOT_STEP_BITS,
+    PLOT_MASK = GS_PAGE_PLOTS - 1,
+    PAGE_PART = (LOW_HALF & ~PLOT_MASK) * (1 + (1U << HALF)) & INT32_MAX,
+    TIME_BITS = 28, /* the end of a line is at 1 << TIME_BITS */
     TIME_DOUBT = 1 << 11,
-    HEIGHT_DOUBT_BITS = 16, /* a height is out by less than the rise >> this, plus 2 */
-    HIGHEST = 1 << 29,      /* of an end, above or below zero, so that sums fit */
-    SHORT_LINE = 48,        /* crossings that cost no more than a look at the pages' ceilings */
-    PAGE_PART = (LOW_HALF & ~GS_PAGE_MASK) * (1 + (1U << HALF)) & INT32_MAX
+    HIGHEST = 1 << 29, /* of an end, above or below zero, so that sums fit */
+    SHORT_LINE = 24    /* plots that cost no more than a look at the pages' ceilings */
 };
+
+#define TIME_SCALE (1 / (float)(1 << TIME_BITS))
 
 /* A line in flight. */
 typedef enum part {
-    TILE,
-    CROSSINGS, /* still to make */
-    NEXT_X,    /* the time of the next crossing */
+    PLOT,   /* the next to read, as x | y << HALF */
+    PLOTS,  /* still to read */
+    NEXT_X, /* the time when it leaves that plot's column */
     NEXT_Y,
     PERIOD_X,
     PERIOD_Y,
     LOW, /* the height of the lower end */
     RISE,
-    TAG, /* its index << TAG_INDEX_SHIFT, and these flags */
+    TAG, /* its number among the lines << TAG_SHIFT, and these flags */
     PART_COUNT
 } part;
 
 enum {
     TAG_LEFTWARD = 1,
     TAG_UPWARD = 2,
-    TAG_UNSURE = 4,
-    TAG_INDEX_SHIFT = 3,
-    MOST_RAYS = 1 << (32 - TAG_INDEX_SHIFT)
+    TAG_SHIFT = 2
+};
+
+/* A suspect is a place in the pool << SUSPECT_SHIFT, with a bit for each plot of this pass that may
+ * be above the line. */
+enum {
+    SUSPECT_PLOTS = (1 << STRIDE) - 1,
+    SUSPECT_UNSURE = 1 << STRIDE,
+    SUSPECT_SHIFT = STRIDE + 1
 };
 
 typedef struct pool {
-    _Alignas(ints) uint32_t parts[PART_COUNT][POOL + LANES];
-    uint32_t entered[STRIDE][POOL + LANES]; /* the time, for each tile of this pass */
-    uint32_t tops[STRIDE][POOL + LANES];    /* first the tile's cell in its page */
-    uint32_t stopped[POOL + LANES];
-    size_t count, stopped_count;
+    _Alignas(ints) column parts[PART_COUNT];
+    column plots[STRIDE], entered[STRIDE]; /* of this pass, with the time */
+    column ceilings[STRIDE];               /* first the plot's number in its page */
+    column possible;                       /* the bits that it may have as a suspect */
+    column suspects;
+    const int32_t *tops[POOL]; /* for each suspect, the first of the plot that is tried next */
+    size_t count;
 } pool;
 
-KERNEL void store(uint32_t *to, ints value) {
-    memcpy(to, &value, sizeof value);
-}
-
-KERNEL ints distance(ints a, ints b) {
-    return larger(a - b, b - a);
-}
-
-KERNEL ints tile_of(ints x, ints y) {
-    return x >> GS_FRACTION_BITS | y >> GS_FRACTION_BITS << HALF;
-}
-
-KERNEL ints cell_of(ints tile) {
-    return (tile & GS_PAGE_MASK) | (tile >> HALF & GS_PAGE_MASK) << GS_PAGE_BITS;
-}
-
-/* Which pages are missing cannot be predicted, so they are read as zeros without a branch. */
-KERNEL const int32_t *heights_around(const gs_plane *heights, uint32_t tile) {
-    static void *const no_pages[GS_MAX_SIDE / GS_PAGE_SIDE];
-    static const int32_t level[GS_PAGE_TILES];
-    void *const *row = heights->rows[tile >> HALF >> GS_PAGE_BITS];
-    const gs_height_page *page = (row ? row : no_pages)[(tile & LOW_HALF) >> GS_PAGE_BITS];
-    return page ? page->heights : level;
-}
-
-/* The time to cover `steps` of `length`; far past the end if it is more than twice that. */
-KERNEL ints time_for(ints steps, floats length) {
-    floats time = to_floats(steps) / length * (float)(1 << TIME_BITS);
-    return nearest((floats)smaller((ints)time, (ints)to_floats(all(2 << TIME_BITS))));
+/* The time to cover `steps`; far past the end if it is more than twice the whole. */
+KERNEL ints time_for(ints steps, floats pace) {
+    return nearest(_mm256_min_ps(to_floats(steps) * pace, _mm256_set1_ps(2 << TIME_BITS)));
 }
 
 KERNEL void time_axis(ints from, ints to, ints *next, ints *period) {
-    const floats length = to_floats(larger(distance(from, to), all(1)));
-    const ints fraction = from & GS_FRACTION_MASK;
-    *next = time_for(choose(less(to, from), fraction, GS_ONE - fraction), length);
-    *period = time_for(all(GS_ONE), length);
+    const floats pace = (float)(1 << TIME_BITS) / to_floats(larger(distance(from, to), all(1)));
+    const ints fraction = from & (PLOT_STEPS - 1);
+    *next = time_for(choose(less(to, from), fraction, PLOT_STEPS - fraction), pace);
+    *period = time_for(all(PLOT_STEPS), pace);
 }
 
-/* The lanes that lie within the map, end on no grid line, and are not near a diagonal. */
-KERNEL unsigned walkable_lanes(const gs_map *map, const ends *e) {
-    const ints across = distance(e->ax, e->bx), down = distance(e->ay, e->by);
-    const ints fraction = smaller(smaller(e->ax & GS_FRACTION_MASK, e->ay & GS_FRACTION_MASK),
-                                  smaller(e->bx & GS_FRACTION_MASK, e->by & GS_FRACTION_MASK));
-    return both_within(e->ax, e->bx, map->def.width) & both_within(e->ay, e->by, map->def.height) &
-           bits_of(less(all(0), fraction) &
-                   less((across + down) >> GS_DIAGONAL_BITS, distance(across, down)));
-}
-
-KERNEL mask has_lanes(unsigned lanes) {
-    return equal(all(lanes) >> lane_numbers() & 1, all(1));
-}
-
-/* Heights are cut off just past HIGHEST. */
-KERNEL ints height_of_end(const gs_map *map, ints tile, ints lift) {
-    uint32_t tiles[LANES], cells[LANES];
-    store(tiles, tile);
-    store(cells, cell_of(tile));
-    ints ground;
-    for (int i = 0; i < LANES; i++)
-        ground[i] = (uint32_t)heights_around(&map->heights, tiles[i])[cells[i]];
-    mask fits = less(distance(ground, all(0)), all(HIGHEST / 2)) & less(lift, all(HIGHEST / 2));
+/* Heights are cut off at HIGHEST. */
+KERNEL ints height_of_end(const int32_t *const *tops, ints lift) {
+    const ints ground = (ints)_mm256_setr_epi32(*tops[0], *tops[1], *tops[2], *tops[3], *tops[4],
+                                                *tops[5], *tops[6], *tops[7]);
+    const mask fits = less(distance(ground, all(0)) | lift, all(HIGHEST / 2));
     return choose(fits, ground + lift, all(HIGHEST));
 }
 
-KERNEL void read_lifts(gs_lifts lifts, size_t first, ints *from, ints *to) {
+KERNEL void read_lifts(gs_lifts lifts, const lines *l, size_t at, ints *from, ints *to) {
     *from = all((uint32_t)lifts.heights->from);
     *to = all((uint32_t)lifts.heights->to);
-    for (size_t i = 0; !lifts.are_shared && i < LANES; i++) {
-        (*from)[i] = (uint32_t)lifts.heights[first + i].from;
-        (*to)[i] = (uint32_t)lifts.heights[first + i].to;
+    for (size_t i = 0; !lifts.are_shared && i < LANES && at + i < l->count; i++) {
+        (*from)[i] = (uint32_t)lifts.heights[l->ray[at + i]].from;
+        (*to)[i] = (uint32_t)lifts.heights[l->ray[at + i]].to;
     }
 }
 
-KERNEL unsigned clear_lanes(const uint8_t *verdicts) {
-    return bits_of(is_zero((ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)verdicts))));
-}
-
 /* Of `lanes`, those that may meet a top. */
-KERNEL unsigned low_lanes(const gs_map *map, unsigned lanes, const ints *line, ints last_tile) {
+KERNEL unsigned low_lanes(const gs_map *map, unsigned lanes, const ints *line, const ends *e) {
     lanes &= bits_of(less(line[LOW], all((uint32_t)map->height_ceiling)));
-    for (unsigned rest = lanes & bits_of(less(all(SHORT_LINE), line[CROSSINGS])); rest;
+    for (unsigned rest = lanes & bits_of(less(all(SHORT_LINE), line[PLOTS])); rest;
          rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
-        gs_tile a = {(int32_t)(line[TILE][i] & LOW_HALF), (int32_t)(line[TILE][i] >> HALF)};
-        gs_tile b = {(int32_t)(last_tile[i] & LOW_HALF), (int32_t)(last_tile[i] >> HALF)};
+        const gs_tile a = gs_tile_holding((gs_point){(int32_t)e->ax[i], (int32_t)e->ay[i]});
+        const gs_tile b = gs_tile_holding((gs_point){(int32_t)e->bx[i], (int32_t)e->by[i]});
         if (gs_pages_are_below(map, a, b, (int32_t)line[LOW][i]))
             lanes &= ~(1U << i);
     }
     return lanes;
 }
 
-KERNEL void count_lanes(gs_meter *meter, unsigned lanes, ints crossings) {
-    crossings &= (ints)has_lanes(lanes);
-    uint32_t total = 0;
-    for (int i = 0; i < LANES; i++)
-        total += crossings[i];
-    gs_meter_add(meter, gs_tops_work((uint64_t)__builtin_popcount(lanes), total));
+KERNEL ends turn_to_rise(lines *l, size_t at, mask falls) {
+    const ints ax = load(l->ax + at), ay = load(l->ay + at);
+    const ints bx = load(l->bx + at), by = load(l->by + at);
+    const ends e = {choose(falls, bx, ax), choose(falls, by, ay), choose(falls, ax, bx),
+                    choose(falls, ay, by)};
+    store(l->ax + at, e.ax);
+    store(l->ay + at, e.ay);
+    store(l->bx + at, e.bx);
+    store(l->by + at, e.by);
+    return e;
 }
 
-KERNEL void admit(gs_batch *batch, gs_lifts lifts, pool *p, size_t first) {
-    const gs_map *map = batch->view.map;
-    const unsigned clear = clear_lanes(batch->verdicts + first);
-    if (!clear)
-        return;
-    ends e = read_ends(batch, first);
-    unsigned lanes = clear & walkable_lanes(map, &e);
-    const ints is_read = (ints)has_lanes(lanes);
+KERNEL void admit(gs_batch *batch, gs_lifts lifts, lines *l, size_t at, pool *p) {
     ints a, b, line[PART_COUNT];
-    read_lifts(lifts, first, &a, &b);
-    a = height_of_end(map, tile_of(e.ax, e.ay) & is_read, a);
-    b = height_of_end(map, tile_of(e.bx, e.by) & is_read, b);
-    const mask falls = less(b, a);
-    e = (ends){choose(falls, e.bx, e.ax), choose(falls, e.by, e.ay), choose(falls, e.ax, e.bx),
-               choose(falls, e.ay, e.by)};
-    line[TILE] = tile_of(e.ax, e.ay);
-    line[CROSSINGS] = distance(e.ax >> GS_FRACTION_BITS, e.bx >> GS_FRACTION_BITS) +
-                      distance(e.ay >> GS_FRACTION_BITS, e.by >> GS_FRACTION_BITS);
+    read_lifts(lifts, l, at, &a, &b);
+    a = height_of_end(l->a_ground + at, a);
+    b = height_of_end(l->b_ground + at, b);
+    const ends e = turn_to_rise(l, at, less(b, a));
+    line[PLOT] = e.ax >> PLOT_STEP_BITS | e.ay >> PLOT_STEP_BITS << HALF;
+    line[PLOTS] = crossings_of(&e, PLOT_STEP_BITS) + 1;
     time_axis(e.ax, e.bx, &line[NEXT_X], &line[PERIOD_X]);
     time_axis(e.ay, e.by, &line[NEXT_Y], &line[PERIOD_Y]);
     line[LOW] = smaller(a, b);
     line[RISE] = distance(a, b);
-    line[TAG] = (lane_numbers() + (uint32_t)first) << TAG_INDEX_SHIFT |
+    line[TAG] = (lane_numbers() + (uint32_t)at) << TAG_SHIFT |
                 ((ints)less(e.bx, e.ax) & TAG_LEFTWARD) | ((ints)less(e.by, e.ay) & TAG_UPWARD);
 
-    lanes &= bits_of(less(larger(a, b), all(HIGHEST)) & less(line[CROSSINGS], all(MOST_CROSSINGS)));
-    for (unsigned rest = clear & ~lanes; rest; rest &= rest - 1)
-        gs_volley_settle(batch, lifts, first + (size_t)__builtin_ctz(rest), false);
-    count_lanes(batch->view.filter->meter, lanes, line[CROSSINGS]);
-    lanes = low_lanes(map, lanes, line, tile_of(e.bx, e.by));
+    const unsigned live = live_lanes(at, l->count), fit = bits_of(less(larger(a, b), all(HIGHEST)));
+    for (unsigned rest = live & ~fit; rest; rest &= rest - 1)
+        gs_volley_settle(batch, lifts, l->ray[at + (size_t)__builtin_ctz(rest)], true);
+    const unsigned lanes = low_lanes(batch->view.map, live & fit, line, &e);
     const packing keep = packing_of(lanes);
+    const size_t count = p->count;
 #pragma GCC unroll 9
     for (part i = 0; i < PART_COUNT; i++)
-        pack(p->parts[i] + p->count, keep, line[i]);
-    p->count += (size_t)__builtin_popcount(lanes);
+        pack(p->parts[i] + count, keep, line[i]);
+    p->count = count + (size_t)__builtin_popcount(lanes);
 }
 
-/* A line that cannot go on repeats its tile and time. One with no crossing to make has its own
- * tile's top, which is not above it. */
+/* Lists the plots of one pass. Next to a vertex their order may be wrong, which makes it unsure. */
 KERNEL void advance(pool *p, size_t at) {
-    ints tile = load(p->parts[TILE] + at), left = load(p->parts[CROSSINGS] + at);
-    ints next_x = load(p->parts[NEXT_X] + at), next_y = load(p->parts[NEXT_Y] + at);
-    const ints tag = load(p->parts[TAG] + at);
+    const ints first = load(p->parts[PLOT] + at), tag = load(p->parts[TAG] + at);
+    const ints period_x = load(p->parts[PERIOD_X] + at), period_y = load(p->parts[PERIOD_Y] + at);
     const ints across = 1 - 2 * (tag & TAG_LEFTWARD), down = (1 - (tag & TAG_UPWARD)) << HALF;
-    ints entered = all(0), closest = all(TIME_DOUBT);
+    ints next_x = load(p->parts[NEXT_X] + at), next_y = load(p->parts[NEXT_Y] + at);
+    ints plot = first, left = load(p->parts[PLOTS] + at), possible = all(0);
+    ints entered = larger(larger(next_x - period_x, next_y - period_y), all(0));
+    mask goes = equal(first, first), unsure = ~goes;
 #pragma GCC unroll 4
     for (int i = 0; i < STRIDE; i++) {
-        const mask is_across = less(next_x, next_y);
-        const ints step = choose(is_across, across, down);
-        mask goes = less(all(0), left);
-        if (i > 0)
-            goes &= is_zero(((tile + step) ^ tile) & PAGE_PART);
-        /* Next to a vertex the order may be wrong, and could lead off the map. */
-        closest = smaller(closest, distance(next_x, next_y));
-        goes &= equal(closest, all(TIME_DOUBT));
-        entered = choose(goes, smaller(next_x, next_y), entered);
-        tile += step & (ints)goes;
-        left += (ints)goes;
-        next_x += load(p->parts[PERIOD_X] + at) & (ints)(goes & is_across);
-        next_y += load(p->parts[PERIOD_Y] + at) & (ints)(goes & ~is_across);
+        store(p->plots[i] + at, plot);
         store(p->entered[i] + at, entered);
-        store(p->tops[i] + at, cell_of(tile));
+        store(p->ceilings[i] + at, (plot & PLOT_MASK) | (plot >> HALF & PLOT_MASK) * GS_PAGE_PLOTS);
+        possible |= (ints)goes & 1U << i;
+        left += (ints)goes;
+        goes &= less(all(0), left);
+        unsure |= goes & less(distance(next_x, next_y), all(TIME_DOUBT));
+        const mask is_across = less(next_x, next_y);
+        entered = smaller(next_x, next_y);
+        plot += choose(is_across, across, down) & (ints)goes;
+        next_x += period_x & (ints)(goes & is_across);
+        next_y += period_y & (ints)(goes & ~is_across);
+        goes &= is_zero((plot ^ first) & PAGE_PART);
     }
-    store(p->parts[TILE] + at, tile);
-    store(p->parts[CROSSINGS] + at, left);
+    store(p->parts[PLOT] + at, plot);
+    store(p->parts[PLOTS] + at, left);
     store(p->parts[NEXT_X] + at, next_x);
     store(p->parts[NEXT_Y] + at, next_y);
-    store(p->parts[TAG] + at, tag | ((ints)less(closest, all(TIME_DOUBT)) & TAG_UNSURE));
+    store(p->possible + at, possible | ((ints)unsure & SUSPECT_UNSURE));
 }
 
-KERNEL void read_tops(const gs_map *map, pool *p) {
+KERNEL const gs_height_page *page_of_plot(const gs_plane *heights, uint32_t plot) {
+    return page_at(heights, (plot & LOW_HALF) / GS_PAGE_PLOTS, (plot >> HALF) / GS_PAGE_PLOTS);
+}
+
+KERNEL void read_ceilings(const gs_map *map, pool *p) {
     const gs_plane heights = map->heights;
     for (size_t at = 0, count = p->count; at < count; at++) {
-        const int32_t *page = heights_around(&heights, p->parts[TILE][at]);
+        const int32_t *ceilings = page_of_plot(&heights, p->plots[0][at])->plot_ceilings;
 #pragma GCC unroll 4
         for (int i = 0; i < STRIDE; i++)
-            p->tops[i][at] = (uint32_t)page[p->tops[i][at]];
+            p->ceilings[i][at] = (uint32_t)ceilings[p->ceilings[i][at]];
     }
 }
 
-KERNEL void judge(pool *p) {
-    size_t count = p->count, kept = 0, stopped = 0;
-    for (size_t at = 0; at < count; at += LANES) {
-        const ints low = load(p->parts[LOW] + at), rise = load(p->parts[RISE] + at);
-        const ints doubt = (rise >> HEIGHT_DOUBT_BITS) + smaller(rise, all(2));
-        const floats rate = to_floats(rise) * (1 / (float)(1 << TIME_BITS));
-        mask may_block = less(low, low), blocks = may_block;
+/* Returns how many. */
+KERNEL size_t list_suspects(pool *p) {
+    size_t found = 0;
+    for (size_t at = 0, count = p->count; at < count; at += LANES) {
+        const ints low = load(p->parts[LOW] + at);
+        const floats rate = to_floats(load(p->parts[RISE] + at)) * TIME_SCALE;
+        ints bits = all(SUSPECT_UNSURE);
 #pragma GCC unroll 4
         for (int i = 0; i < STRIDE; i++) {
-            const ints top = load(p->tops[i] + at);
-            const ints height = low + nearest(rate * to_floats(load(p->entered[i] + at)));
-            may_block |= less(larger(height - doubt, low), top);
-            blocks |= less(height + doubt, top);
+            const ints time = larger(load(p->entered[i] + at) - TIME_DOUBT, all(0));
+            const ints height = low + (ints)_mm256_cvttps_epi32(rate * to_floats(time));
+            bits |= (ints)less(height, load(p->ceilings[i] + at)) & 1U << i;
         }
-        const ints tag = load(p->parts[TAG] + at);
-        const unsigned live = count - at >= LANES ? (1U << LANES) - 1 : (1U << (count - at)) - 1;
-        const unsigned stopping = live & bits_of(may_block | less(all(0), tag & TAG_UNSURE));
+        bits &= load(p->possible + at);
+        const unsigned lanes = live_lanes(at, count) & ~bits_of(is_zero(bits));
+        pack(p->suspects + found, packing_of(lanes),
+             (lane_numbers() + (uint32_t)at) << SUSPECT_SHIFT | bits);
+        found += (size_t)__builtin_popcount(lanes);
+    }
+    return found;
+}
+
+/* When a line is within each of some columns or rows, as shares of the whole. */
+typedef struct stay {
+    floats from, to;
+} stay;
+
+/* `offsets` are the steps from the line's start to their lower edges. */
+KERNEL stay stay_within(floats offsets, float pace) {
+    const floats a = offsets * pace, b = (offsets + (float)GS_ONE) * pace;
+    return (stay){_mm256_min_ps(a, b), _mm256_max_ps(a, b)};
+}
+
+KERNEL float pace_between(uint32_t from, uint32_t to) {
+    return 1 / (float)(int32_t)((to - from) | (to == from));
+}
+
+typedef struct finding {
+    bool may_block, blocks;
+} finding;
+
+KERNEL void locate(const gs_plane *heights, pool *p, size_t i) {
+    const uint32_t suspect = p->suspects[i];
+    const uint32_t plot = p->plots[__builtin_ctz(suspect) % STRIDE][suspect >> SUSPECT_SHIFT];
+    const int32_t *tops =
+        page_of_plot(heights, plot)->heights +
+        gs_page_cell((int32_t)(plot & LOW_HALF) * PLOT_SIDE, (int32_t)(plot >> HALF) * PLOT_SIDE);
+    p->tops[i] = tops;
+#pragma GCC unroll 4
+    for (int row = 0; row < PLOT_SIDE; row++)
+        __builtin_prefetch(tops + row * GS_PAGE_SIDE);
+}
+
+/* Tries two rows of the plot's tiles at a time. */
+KERNEL finding try_plot(const int32_t *tops, const lines *l, const pool *p, size_t at,
+                        uint32_t plot) {
+    const size_t line = p->parts[TAG][at] >> TAG_SHIFT;
+    const int32_t x = (int32_t)(plot & LOW_HALF) * PLOT_SIDE,
+                  y = (int32_t)(plot >> HALF) * PLOT_SIDE;
+    const float to_left = (float)(x * GS_ONE - (int32_t)l->ax[line]);
+    const float to_top = (float)(y * GS_ONE - (int32_t)l->ay[line]);
+    const float pace_y = pace_between(l->ay[line], l->by[line]), doubt = TIME_DOUBT * TIME_SCALE;
+    stay columns = stay_within(to_floats(lane_numbers() % PLOT_SIDE * GS_ONE) + to_left,
+                               pace_between(l->ax[line], l->bx[line]));
+    columns.from = _mm256_max_ps(columns.from, _mm256_set1_ps(0));
+    columns.to = _mm256_min_ps(columns.to, _mm256_set1_ps(1));
+    const ints low = all(p->parts[LOW][at]);
+    const floats rise = to_floats(all(p->parts[RISE][at]));
+    mask may_block = (mask)all(0), blocks = may_block;
+#pragma GCC unroll 2
+    for (uint32_t row = 0; row < PLOT_SIDE; row += 2, tops += 2 * GS_PAGE_SIDE) {
+        const stay rows =
+            stay_within(to_floats((lane_numbers() / PLOT_SIDE + row) * GS_ONE) + to_top, pace_y);
+        const floats from = _mm256_max_ps(columns.from, rows.from);
+        const floats to = _mm256_min_ps(columns.to, rows.to);
+        const floats soonest = from - doubt, latest = from + doubt;
+        const ints top =
+            (ints)_mm256_loadu2_m128i((const void *)(tops + GS_PAGE_SIDE), (const void *)tops);
+        const floats reach = to_floats(larger(smaller(top, all(2 * HIGHEST)), low) - low);
+        may_block |= (mask)((soonest < to) & (rise * soonest < reach)) & less(low, top);
+        blocks |= (mask)((latest < to) & (rise * latest < reach));
+    }
+    return (finding){bits_of(may_block), bits_of(blocks)};
+}
+
+/* Tries each suspect's first plot, and returns how many have more. The first loop stores nothing at
+ * a place that depends on what it finds, so its cache misses overlap. */
+KERNEL size_t try_suspects(gs_batch *batch, gs_lifts lifts, const lines *l, pool *p, size_t count) {
+    const gs_plane heights = batch->view.map->heights;
+    finding findings[POOL];
+    for (size_t i = 0; i < count && i < AHEAD; i++)
+        locate(&heights, p, i);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t suspect = p->suspects[i], at = suspect >> SUSPECT_SHIFT;
+        if (i + AHEAD < count)
+            locate(&heights, p, i + AHEAD);
+        findings[i] = __builtin_expect(suspect & SUSPECT_UNSURE, 0)
+                          ? (finding){true, false}
+                          : try_plot(p->tops[i], l, p, at, p->plots[__builtin_ctz(suspect)][at]);
+    }
+    const bool has_open_end = batch->view.filter->ignore_start || batch->view.filter->ignore_end;
+    uint8_t *verdicts = batch->verdicts;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const finding f = findings[i];
+        const uint32_t suspect = p->suspects[i], rest = suspect & (suspect - 1);
+        const size_t at = suspect >> SUSPECT_SHIFT, ray = l->ray[p->parts[TAG][at] >> TAG_SHIFT];
+        verdicts[ray] = f.blocks ? GS_BLOCKED : GS_CLEAR;
+        p->parts[PLOTS][at] &= (uint32_t)f.may_block - 1;
+        p->suspects[kept] = rest;
+        kept += !f.may_block & ((rest & SUSPECT_PLOTS) != 0);
+        if (__builtin_expect(f.may_block > (f.blocks & !has_open_end), 0))
+            gs_volley_settle(batch, lifts, ray, true);
+    }
+    return kept;
+}
+
+KERNEL void keep_unfinished(pool *p) {
+    size_t kept = 0;
+    for (size_t at = 0, count = p->count; at < count; at += LANES) {
         const unsigned going =
-            live & ~stopping & bits_of(less(all(0), load(p->parts[CROSSINGS] + at)));
-        pack(p->stopped + stopped, packing_of(stopping), tag | (~(ints)blocks & TAG_UNSURE));
-        stopped += (size_t)__builtin_popcount(stopping);
+            live_lanes(at, count) & bits_of(less(all(0), load(p->parts[PLOTS] + at)));
         const packing keep = packing_of(going);
 #pragma GCC unroll 9
         for (part i = 0; i < PART_COUNT; i++)
@@ -265,34 +324,27 @@ KERNEL void judge(pool *p) {
         kept += (size_t)__builtin_popcount(going);
     }
     p->count = kept;
-    p->stopped_count = stopped;
-}
-
-KERNEL void settle_stopped(gs_batch *batch, gs_lifts lifts, const pool *p) {
-    const gs_filter *filter = batch->view.filter;
-    const uint32_t always = filter->ignore_start || filter->ignore_end ? TAG_UNSURE : 0;
-    uint8_t *verdicts = batch->verdicts;
-    for (size_t i = 0, count = p->stopped_count; i < count; i++) {
-        const uint32_t tag = p->stopped[i] | always;
-        verdicts[tag >> TAG_INDEX_SHIFT] = GS_BLOCKED;
-        if (__builtin_expect(tag & TAG_UNSURE, 0))
-            gs_volley_settle(batch, lifts, tag >> TAG_INDEX_SHIFT, true);
-    }
 }
 
 TARGET size_t gs_volley_run_avx2(gs_batch *batch, gs_lifts lifts) {
-    const size_t count = batch->rays.count < MOST_RAYS ? batch->rays.count : MOST_RAYS;
-    const size_t whole = count / LANES * LANES;
-    pool p = {0};
-    for (size_t next = 0; (next < whole || p.count) && !gs_view_has_stopped(&batch->view);) {
-        for (; next < whole && p.count + LANES <= POOL && !gs_view_has_stopped(&batch->view);
-             next += LANES)
-            admit(batch, lifts, &p, next);
-        for (size_t at = 0; at < p.count; at += LANES)
-            advance(&p, at);
-        read_tops(batch->view.map, &p);
-        judge(&p);
-        settle_stopped(batch, lifts, &p);
+    const gs_map *map = batch->view.map;
+    const size_t whole =
+        (batch->rays.count < UINT32_MAX ? batch->rays.count : UINT32_MAX) / LANES * LANES;
+    lines l;
+    pool p;
+    for (size_t next = 0; next < whole && !gs_view_has_stopped(&batch->view);) {
+        next = take_lines(batch, lifts, &l, next, whole);
+        p.count = 0;
+        for (size_t at = 0; at < l.count; at += LANES)
+            admit(batch, lifts, &l, at, &p);
+        while (p.count && !gs_view_has_stopped(&batch->view)) {
+            for (size_t at = 0; at < p.count; at += LANES)
+                advance(&p, at);
+            read_ceilings(map, &p);
+            for (size_t count = list_suspects(&p); count;)
+                count = try_suspects(batch, lifts, &l, &p, count);
+            keep_unfinished(&p);
+        }
     }
     return whole;
 }

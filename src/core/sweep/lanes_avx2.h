@@ -56,15 +56,11 @@ KERNEL floats rough_reciprocal(floats value) {
     return _mm256_rcp_ps(value);
 }
 
-/* For each set of four lanes, the numbers of its members, a byte each. */
-static const uint32_t members[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
-                                     0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
-                                     0x0302, 0x030200, 0x030201, 0x03020100};
+/* For each set of lanes, the numbers of its members, a byte each. */
+extern const uint64_t gs_lane_members[1 << LANES] __attribute__((visibility("hidden")));
 
 KERNEL packing packing_of(unsigned lanes) {
-    uint64_t upper = members[lanes >> 4] + 0x04040404U;
-    uint64_t order = members[lanes & 15] | upper << 8 * __builtin_popcount(lanes & 15);
-    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)order));
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&gs_lane_members[lanes]));
 }
 
 KERNEL void pack(uint32_t *to, packing lanes, ints value) {
@@ -76,8 +72,13 @@ KERNEL __m128i snap_half(const gs_rays *rays, size_t at, gs_vec2 origin, gs_vec2
     __m256d world = rays->encoding == GS_ENCODING_F64
                         ? _mm256_loadu_pd((const void *)(bytes + at * sizeof(double)))
                         : _mm256_cvtps_pd(_mm_loadu_ps((const void *)(bytes + at * sizeof(float))));
-    return _mm256_cvtpd_epi32((world - _mm256_setr_pd(origin.x, origin.y, origin.x, origin.y)) /
-                              _mm256_setr_pd(step.x, step.y, step.x, step.y));
+    world -= _mm256_setr_pd(origin.x, origin.y, origin.x, origin.y);
+    const __m256d size = _mm256_setr_pd(step.x, step.y, step.x, step.y);
+    /* Most tile sizes are powers of two. Negating the exponent inverts those exactly. */
+    const __m256i one = (__m256i)_mm256_set1_pd(1), fraction = _mm256_set1_epi64x((1LL << 52) - 1);
+    if (_mm256_testz_si256((__m256i)size, fraction))
+        return _mm256_cvtpd_epi32(world * (__m256d)(one + (one - (__m256i)size)));
+    return _mm256_cvtpd_epi32(world / size);
 }
 
 KERNEL ints snap(const gs_rays *rays, size_t at, gs_vec2 origin, gs_vec2 step) {
@@ -85,20 +86,17 @@ KERNEL ints snap(const gs_rays *rays, size_t at, gs_vec2 origin, gs_vec2 step) {
                                    snap_half(rays, at + LANES / 2, origin, step));
 }
 
-KERNEL ints in_ray_order(__m256i even_then_odd) {
-    return (ints)_mm256_permutevar8x32_epi32(even_then_odd,
-                                             _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-}
-
 KERNEL void transpose(const ints raw[4], ints *ax, ints *ay, ints *bx, ints *by) {
-    __m256i a01 = _mm256_unpacklo_epi32((__m256i)raw[0], (__m256i)raw[1]);
-    __m256i a23 = _mm256_unpacklo_epi32((__m256i)raw[2], (__m256i)raw[3]);
-    __m256i b01 = _mm256_unpackhi_epi32((__m256i)raw[0], (__m256i)raw[1]);
-    __m256i b23 = _mm256_unpackhi_epi32((__m256i)raw[2], (__m256i)raw[3]);
-    *ax = in_ray_order(_mm256_unpacklo_epi64(a01, a23));
-    *ay = in_ray_order(_mm256_unpackhi_epi64(a01, a23));
-    *bx = in_ray_order(_mm256_unpacklo_epi64(b01, b23));
-    *by = in_ray_order(_mm256_unpackhi_epi64(b01, b23));
+    const __m256i r04 = _mm256_permute2x128_si256((__m256i)raw[0], (__m256i)raw[2], 0x20);
+    const __m256i r15 = _mm256_permute2x128_si256((__m256i)raw[0], (__m256i)raw[2], 0x31);
+    const __m256i r26 = _mm256_permute2x128_si256((__m256i)raw[1], (__m256i)raw[3], 0x20);
+    const __m256i r37 = _mm256_permute2x128_si256((__m256i)raw[1], (__m256i)raw[3], 0x31);
+    const __m256i a01 = _mm256_unpacklo_epi32(r04, r15), a23 = _mm256_unpacklo_epi32(r26, r37);
+    const __m256i b01 = _mm256_unpackhi_epi32(r04, r15), b23 = _mm256_unpackhi_epi32(r26, r37);
+    *ax = (ints)_mm256_unpacklo_epi64(a01, a23);
+    *ay = (ints)_mm256_unpackhi_epi64(a01, a23);
+    *bx = (ints)_mm256_unpacklo_epi64(b01, b23);
+    *by = (ints)_mm256_unpackhi_epi64(b01, b23);
 }
 
 #endif

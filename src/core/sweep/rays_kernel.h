@@ -4,7 +4,7 @@
  * A pool holds the rays in flight as one array for each field. A pass reads every ray's skip entry,
  * makes one jump, and packs the unfinished rays to the front; new rays then top the pool up, so
  * lanes stay full however unequal the rays are. Entries are read with scalar loads: through two
- * levels of pages that is quicker than gathers, and it overlaps the cache misses.
+ * levels of pages that is quicker than gathers.
  *
  * The walk is exact. Rays lie within the map, so lengths are below 2^30 and so is every true
  * remainder; products may wrap, but their differences come out right. Floats only guess a quotient
@@ -85,13 +85,22 @@ KERNEL unsigned walkable_lanes(const gs_view *view, const ends *e) {
     return lanes;
 }
 
-KERNEL void admit(gs_batch *batch, pool *p, size_t first) {
-    ends e = read_ends(batch, first);
-    unsigned walkable = walkable_lanes(&batch->view, &e);
-    for (unsigned rest = ~walkable & ((1U << LANES) - 1); rest; rest &= rest - 1)
-        gs_batch_settle(batch, first + (size_t)__builtin_ctz(rest), NULL);
+/* Asks for the skip entries of a vector of tiles, all in the map. */
+KERNEL void locate_entries(void **const *pages, ints tiles, const uint16_t **entries) {
+    places at;
+    find_places(&at, tiles & LOW_HALF, tiles >> HALF);
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        const gs_layer_page *page = pages[at.page_y[i]][at.page_x[i]];
+        entries[i] = &page->skip[at.cell[i]];
+        __builtin_prefetch(entries[i]);
+    }
+}
 
-    axes x = axes_between(e.ax, e.bx), y = axes_between(e.ay, e.by);
+/* Adds the rays from number `first` on at `at`, and returns how many it could. */
+KERNEL size_t admit(gs_batch *batch, const ends *e, size_t first, pool *p, size_t at) {
+    const unsigned walkable = walkable_lanes(&batch->view, e);
+    axes x = axes_between(e->ax, e->bx), y = axes_between(e->ay, e->by);
     mask steep = less(x.length, y.length);
     ints du = larger(x.length, y.length), dv = smaller(x.length, y.length);
     ints offset = first_offset(choose(steep, y.fraction, x.fraction),
@@ -99,41 +108,49 @@ KERNEL void admit(gs_batch *batch, pool *p, size_t first) {
     ints tag = (lane_numbers() + (uint32_t)first) << TAG_INDEX_SHIFT | flag_if(steep, TAG_STEEP) |
                flag_if(x.backward, GS_SKIP_LEFTWARD) | flag_if(y.backward, GS_SKIP_UPWARD) |
                (batch->view.filter->ignore_start ? TAG_SKIP_START : 0U);
+    store(p->tile + at, x.tile | y.tile << HALF);
+    store(p->remaining + at, x.remaining | y.remaining << HALF);
+    store(p->offset + at, offset);
+    store(p->du + at, du);
+    store(p->dv + at, dv);
+    store(p->tag + at, tag);
+    /* A branch lets the next rays begin before these are judged. */
+    if (__builtin_expect(walkable == ALL_LANES, 1))
+        return LANES;
 
-    packing keep = packing_of(walkable);
-    size_t at = p->count;
-    pack(p->tile + at, keep, x.tile | y.tile << HALF);
-    pack(p->remaining + at, keep, x.remaining | y.remaining << HALF);
-    pack(p->offset + at, keep, offset);
-    pack(p->du + at, keep, du);
-    pack(p->dv + at, keep, dv);
-    pack(p->tag + at, keep, tag);
-    p->count += (size_t)__builtin_popcount(walkable);
+    uint32_t *const parts[] = {p->tile, p->remaining, p->offset, p->du, p->dv, p->tag};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        pack(parts[i] + at, packing_of(walkable), load(parts[i] + at));
+    for (unsigned rest = walkable ^ ALL_LANES; rest; rest &= rest - 1)
+        gs_batch_settle(batch, first + (size_t)__builtin_ctz(rest), NULL);
+    return (size_t)__builtin_popcount(walkable);
 }
 
-KERNEL void read_entries(const gs_layer *layer, pool *p) {
-    /* Each entry first holds its own address: page row, page column and cell, a field a load. */
-    typedef struct address {
-        uint16_t cell;
-        uint8_t column, row;
-    } address;
-    for (size_t i = 0; i < p->count; i += LANES) {
-        ints x = load(p->tile + i) & LOW_HALF, y = load(p->tile + i) >> HALF;
-        ints packed = (x & GS_PAGE_MASK) | (y & GS_PAGE_MASK) << GS_PAGE_BITS |
-                      x >> GS_PAGE_BITS << 16 | y >> GS_PAGE_BITS << 24;
-        memcpy(p->entry + i, &packed, sizeof packed);
+/* Adds up to `left` rays from number `first` on, and reads every ray's entry. The cache misses
+ * overlap the work on new rays. Returns how many rays it took, settled ones included. */
+KERNEL size_t top_up(gs_batch *batch, pool *p, size_t first, size_t left) {
+    void **const *pages = batch->view.layer->pages.rows;
+    const size_t vacant = (POOL - p->count) / LANES * LANES, taken = left < vacant ? left : vacant;
+    _Alignas(ints) uint32_t room[4 * POOL];
+    const void *snapped = snap_rays(batch, first, taken, room);
+    const uint16_t *entries[POOL + LANES];
+    size_t count = p->count, located = 0;
+    for (size_t i = 0; i < taken; i += LANES) {
+        if (located + LANES <= count) {
+            locate_entries(pages, load(p->tile + located), entries + located);
+            located += LANES;
+        }
+        const ends e = read_ends(snapped, i);
+        count += admit(batch, &e, first + i, p, count);
     }
-    void **const *rows = layer->pages.rows;
-    size_t count = p->count;
+    store(p->tile + count, all(0));
+    for (; located < count; located += LANES)
+        locate_entries(pages, load(p->tile + located), entries + located);
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *bytes = (const uint8_t *)&p->entry[i];
-        uint16_t cell;
-        memcpy(&cell, bytes + offsetof(address, cell), sizeof cell);
-        const gs_layer_page *page =
-            rows[bytes[offsetof(address, row)]][bytes[offsetof(address, column)]];
-        p->entry[i] = page->skip[cell];
-    }
+    for (size_t i = 0; i < count; i++)
+        p->entry[i] = *entries[i];
+    p->count = count;
+    return taken;
 }
 
 /* `plain` is a constant: without strict, ignore_start and ignore_end, their tests compile away. */
@@ -163,7 +180,7 @@ KERNEL void jump(pool *p, const gs_filter *filter, bool plain) {
         ints columns = choose(through_bottom, side - 1, side);
         ints across = choose(steep, rows, columns), down = choose(steep, columns, rows) << HALF;
 
-        unsigned live = count - i >= LANES ? (1U << LANES) - 1 : (1U << (count - i)) - 1;
+        unsigned live = live_lanes(i, count);
         live &= ~bits_of(less(larger(remaining & LOW_HALF, remaining >> HALF), side));
         mask stops = is_zero(side), unsure = is_zero(offset + dv);
         if (strict) {
@@ -212,13 +229,10 @@ KERNEL void run_kernel(gs_batch *batch) {
     pool p = {0};
     while (next < whole || p.count) {
         size_t in_flight = p.count;
-        for (; next < whole && p.count + LANES <= POOL && !gs_view_has_stopped(&batch->view);
-             next += LANES)
-            admit(batch, &p, next);
+        next += top_up(batch, &p, next, whole - next);
         if (!gs_meter_add(filter->meter,
                           GS_RAY_WORK * (p.count - in_flight) + GS_JUMP_WORK * p.count))
             return;
-        read_entries(batch->view.layer, &p);
         if (plain)
             jump(&p, filter, true);
         else
