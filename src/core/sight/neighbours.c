@@ -9,7 +9,9 @@ enum {
     /* A squad's search numbers its candidates in the low bits of their rough distances. */
     NUMBER_BITS = 10,
     MOST_CANDIDATES = 1 << NUMBER_BITS,
-    CANDIDATE_WORK = 4
+    CANDIDATE_WORK = 4,
+    LEAF_WORK = 30,
+    MOST_SQUAD_WORK = 10000 /* on nodes, before its members search one by one */
 };
 
 /* The search for a squad is compiled once for each width of vector. */
@@ -17,6 +19,9 @@ enum {
 
 /* More than the share of a distance that rounding and those bits change. */
 #define SLACK 0x1p-12F
+
+#define BITS_FROM(n)                                                                               \
+    1U << (n), 2U << (n), 4U << (n), 8U << (n), 16U << (n), 32U << (n), 64U << (n), 128U << (n)
 
 typedef struct visit {
     double gap;
@@ -93,10 +98,12 @@ int32_t gs_roster_nearest(const gs_roster *roster, gs_point at, double limit, gs
     return nearest;
 }
 
-/* One array for each part, and loops of a fixed length, so that the compiler vectorises them. */
+/* One array for each part, and loops of a fixed length, so that the compiler vectorises them.
+ * Distances are the bits of floats, which are in the same order and quicker to compare. */
 typedef struct squad {
-    float x[GS_SQUAD_SIZE], y[GS_SQUAD_SIZE], limit[GS_SQUAD_SIZE];
-    float best[GS_SQUAD_SIZE], second[GS_SQUAD_SIZE];
+    float x[GS_SQUAD_SIZE], y[GS_SQUAD_SIZE];
+    int32_t limit[GS_SQUAD_SIZE], best[GS_SQUAD_SIZE], second[GS_SQUAD_SIZE];
+    float left, right, top, bottom;
 } squad;
 
 INLINE float lesser(float a, float b) {
@@ -107,90 +114,104 @@ INLINE float greater(float a, float b) {
     return a > b ? a : b;
 }
 
-INLINE uint32_t bits_of(float value) {
-    uint32_t bits;
+INLINE int32_t bits_of(float value) {
+    int32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-INLINE float numbered(float distance, uint32_t number) {
-    uint32_t bits = (bits_of(distance) & -(uint32_t)MOST_CANDIDATES) | number;
-    memcpy(&distance, &bits, sizeof distance);
-    return distance;
-}
-
-INLINE void offer(squad *s, const gs_member *candidate, uint32_t number) {
-    const float x = candidate->x, y = candidate->y;
+INLINE void offer(squad *s, float x, float y, int32_t number) {
 #pragma GCC unroll 8
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
-        /* The 1 keeps it from being subnormal, which a program's settings may flush to 0. */
-        float across = s->x[i] - x, down = s->y[i] - y;
-        float distance = numbered(across * across + 1 + down * down, number);
-        s->second[i] = lesser(s->second[i], greater(s->best[i], distance));
-        s->best[i] = lesser(s->best[i], distance);
+        const float across = s->x[i] - x, down = s->y[i] - y;
+        const int32_t distance =
+            (bits_of(across * across + down * down) & -MOST_CANDIDATES) | number;
+        s->second[i] = gs_min(s->second[i], gs_max(s->best[i], distance));
+        s->best[i] = gs_min(s->best[i], distance);
     }
 }
 
 /* What is roughly further than this is truly further than what is roughly at `distance`. */
-INLINE float beyond_doubt(const gs_roster *roster, float distance) {
-    float length = sqrtf(distance) * (1 + SLACK) + roster->blur;
-    return length * length;
+INLINE int32_t beyond_doubt(const gs_roster *roster, int32_t distance) {
+    float value;
+    memcpy(&value, &distance, sizeof value);
+    const float length = sqrtf(value) * (1 + SLACK) + roster->blur;
+    return bits_of(length * length);
 }
 
-/* In world units, how far away a candidate may be and still matter to any of the squad. */
-INLINE double farthest_of_use(const gs_roster *roster, const squad *s) {
-    int32_t farthest = 0; /* floats that are not negative are in the order of their bits */
+/* How far away a candidate may be and still matter to any of the squad. */
+INLINE float farthest_of_use(const gs_roster *roster, const squad *s) {
+    int32_t farthest = 0;
     for (int i = 0; i < GS_SQUAD_SIZE; i++)
-        farthest = gs_max(farthest, (int32_t)bits_of(lesser(s->best[i], s->limit[i])));
+        farthest = gs_max(farthest, gs_min(s->best[i], s->limit[i]));
+    farthest = beyond_doubt(roster, farthest);
     float distance;
     memcpy(&distance, &farthest, sizeof distance);
-    return beyond_doubt(roster, distance) * (roster->unit * roster->unit);
+    return distance;
+}
+
+/* A bit for each member of a leaf that is within `limit` of the squad's box. */
+INLINE uint32_t members_near(const squad *s, const gs_roster *roster, const gs_roster_node *leaf,
+                             float limit) {
+    static const uint32_t bits[GS_SQUAD_SIZE] = {BITS_FROM(0), BITS_FROM(8), BITS_FROM(16),
+                                                 BITS_FROM(24)};
+    const float *x = roster->x + leaf->first, *y = roster->y + leaf->first;
+    uint32_t near = 0;
+    for (int i = 0; i < GS_SQUAD_SIZE; i++) {
+        const float across = x[i] - lesser(greater(x[i], s->left), s->right);
+        const float down = y[i] - lesser(greater(y[i], s->top), s->bottom);
+        near |= bits[i] & -(uint32_t)(bits_of(across * across + down * down) <= bits_of(limit));
+    }
+    return near & UINT32_MAX >> (GS_SQUAD_SIZE - leaf->count);
 }
 
 INLINE void muster(squad *s, const gs_roster *roster, const gs_roster_node *leaf,
                    const double *limits) {
     const double scale = 1 / (roster->unit * roster->unit);
+    memcpy(s->x, roster->x + leaf->first, sizeof s->x);
+    memcpy(s->y, roster->y + leaf->first, sizeof s->y);
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
-        s->x[i] = roster->members[leaf->first].x;
-        s->y[i] = roster->members[leaf->first].y;
-        s->limit[i] = 0;
-        s->best[i] = s->second[i] = FLT_MAX;
+        s->limit[i] = gs_max(bits_of((float)(limits[i] * scale)), 0);
+        s->best[i] = s->second[i] = bits_of(FLT_MAX);
     }
-    for (int i = 0; i < leaf->count; i++) {
-        s->x[i] = roster->members[leaf->first + i].x;
-        s->y[i] = roster->members[leaf->first + i].y;
-        s->limit[i] = greater((float)(limits[i] * scale), 0);
-    }
+    s->left = gs_rough_place(leaf->box.low.x, roster->corner.x, roster->scale.x);
+    s->right = gs_rough_place(leaf->box.high.x, roster->corner.x, roster->scale.x);
+    s->top = gs_rough_place(leaf->box.low.y, roster->corner.y, roster->scale.y);
+    s->bottom = gs_rough_place(leaf->box.high.y, roster->corner.y, roster->scale.y);
 }
 
-INLINE void search_for_squad(const gs_roster *roster, const gs_roster_node *leaf,
+INLINE bool search_for_squad(const gs_roster *roster, const gs_roster_node *leaf,
                              const double *limits, uint32_t teams, int32_t *nearest) {
     squad s;
     muster(&s, roster, leaf, limits);
-    int32_t candidates[MOST_CANDIDATES];
-    uint32_t count = 0;
-    double limit = farthest_of_use(roster, &s);
+    int32_t candidates[MOST_CANDIDATES], count = 0;
+    const double area = roster->unit * roster->unit;
+    float limit = farthest_of_use(roster, &s);
     descent d;
     begin(&d, roster, leaf->box, teams);
-    while (d.count && count + GS_SQUAD_SIZE <= MOST_CANDIDATES) {
+    while (d.count && count + GS_SQUAD_SIZE <= MOST_CANDIDATES && d.work < MOST_SQUAD_WORK) {
         const gs_roster_node *node = d.waiting[--d.count].node;
-        if (d.waiting[d.count].gap > limit)
+        if (d.waiting[d.count].gap > limit * area)
             continue;
         if (node->child) {
-            open_node(&d, node, limit);
+            open_node(&d, node, limit * area);
             continue;
         }
-        for (int32_t i = node->first; i < node->first + node->count; i++, count++) {
-            offer(&s, &roster->members[i], count);
-            candidates[count] = i;
+        for (uint32_t near = members_near(&s, roster, node, limit); near; near &= near - 1) {
+            const int32_t member = node->first + __builtin_ctz(near);
+            offer(&s, roster->x[member], roster->y[member], count);
+            candidates[count++] = member;
         }
         limit = farthest_of_use(roster, &s);
+        d.work += LEAF_WORK;
     }
-    gs_meter_add(roster->meter, d.work + 2 * CANDIDATE_WORK * (count + GS_SQUAD_SIZE));
+    gs_meter_add(roster->meter, d.work + 2 * CANDIDATE_WORK * (uint32_t)(count + GS_SQUAD_SIZE));
+    if (!count && !d.count)
+        return false;
 
     int32_t verdicts[GS_SQUAD_SIZE];
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
-        int32_t number = (int32_t)(bits_of(s.best[i]) % MOST_CANDIDATES);
+        int32_t number = s.best[i] & (MOST_CANDIDATES - 1);
         int32_t verdict = s.second[i] > beyond_doubt(roster, s.best[i]) ? number : GS_UNDECIDED;
         verdicts[i] = s.best[i] > beyond_doubt(roster, s.limit[i]) ? GS_NOBODY : verdict;
     }
@@ -198,24 +219,23 @@ INLINE void search_for_squad(const gs_roster *roster, const gs_roster_node *leaf
         int32_t verdict = d.count ? GS_UNDECIDED : verdicts[i];
         nearest[i] = limits[i] < 0 ? GS_NOBODY : verdict < 0 ? verdict : candidates[verdict];
     }
+    return true;
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static void search_on_avx2(const gs_roster *roster,
+__attribute__((target("avx2"))) static bool search_on_avx2(const gs_roster *roster,
                                                            const gs_roster_node *leaf,
                                                            const double *limits, uint32_t teams,
                                                            int32_t *nearest) {
-    search_for_squad(roster, leaf, limits, teams, nearest);
+    return search_for_squad(roster, leaf, limits, teams, nearest);
 }
 #endif
 
-void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
+bool gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
                                 const double *limits, uint32_t teams, int32_t *nearest) {
 #ifdef __x86_64__
-    if (roster->uses_avx2) {
-        search_on_avx2(roster, leaf, limits, teams, nearest);
-        return;
-    }
+    if (roster->uses_avx2)
+        return search_on_avx2(roster, leaf, limits, teams, nearest);
 #endif
-    search_for_squad(roster, leaf, limits, teams, nearest);
+    return search_for_squad(roster, leaf, limits, teams, nearest);
 }

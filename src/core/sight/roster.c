@@ -1,16 +1,17 @@
 /* Sorting the units, and building the tree over them. */
 #include "core/sight/roster.h"
 
+#include <string.h>
+
 #include "core/invariant.h"
 
 enum {
     AXIS_BITS = 13, /* of a key, which has the team above them */
     TEAM_SHIFT = 2 * AXIS_BITS,
-    DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS,
-    PASSES = 4,
-    SORT_WORK = 1000, /* for the tables, however few the units */
-    ITEM_WORK = 4     /* for a unit in one pass */
+    PASSES = 3,
+    BUNCH = 4,
+    MOST_DIGITS = 1 << 11,
+    ITEM_WORK = 4 /* for a unit in one pass */
 };
 
 typedef struct item {
@@ -19,7 +20,8 @@ typedef struct item {
 } item;
 
 size_t gs_roster_size(size_t count) {
-    return count * (sizeof(gs_member) + 2 * sizeof(gs_roster_node) + 2 * sizeof(item));
+    return count * (sizeof(gs_member) + 2 * sizeof(gs_roster_node)) +
+           2 * (count + BUNCH) * sizeof(item) + 2 * (count + GS_SQUAD_SIZE) * sizeof(float);
 }
 
 static inline void widen(gs_extent *box, gs_point low, gs_point high) {
@@ -66,16 +68,54 @@ static uint32_t make_keys(const gs_roster *roster, const gs_combatants *units, g
     return side;
 }
 
-/* A radix sort, which keeps equal keys in order. An even number of passes ends in `items`. */
-static bool sort_items(const gs_roster *roster, item *items, item *other, int32_t count) {
-    uint32_t starts[PASSES][DIGITS] = {0};
-    for (int32_t i = 0, end; (end = begin_stretch(roster, i, count)) > i;)
-        for (; i < end; i++)
+typedef uint32_t tally[MOST_DIGITS];
+
+/* These two take items in bunches, and load a bunch before they store anything. One at a time, each
+ * item waits for the address of the last one's store, and the sort takes twice as long. */
+static inline void count_bunch(const item *items, int digit_bits, tally *counts) {
+    uint32_t keys[BUNCH];
 #pragma GCC unroll 4
-            for (int pass = 0; pass < PASSES; pass++)
-                starts[pass][(items[i].key >> pass * DIGIT_BITS) % DIGITS]++;
-    for (int pass = 0; pass < PASSES && !gs_meter_has_stopped(roster->meter); pass++) {
-        for (uint32_t digit = 0, total = 0; digit < DIGITS; digit++) {
+    for (int i = 0; i < BUNCH; i++)
+        keys[i] = items[i].key;
+#pragma GCC unroll 3
+    for (int pass = 0; pass < PASSES; pass++) {
+#pragma GCC unroll 4
+        for (int i = 0; i < BUNCH; i++) {
+            counts[pass][keys[i] & ((1U << digit_bits) - 1)]++;
+            keys[i] >>= digit_bits;
+        }
+    }
+}
+
+static inline void place_bunch(const item *items, int shift, uint32_t mask, uint32_t *starts,
+                               item *to) {
+    uint32_t digits[BUNCH], places[BUNCH];
+#pragma GCC unroll 4
+    for (int i = 0; i < BUNCH; i++)
+        digits[i] = items[i].key >> shift & mask;
+#pragma GCC unroll 4
+    for (int i = 0; i < BUNCH; i++)
+        places[i] = starts[digits[i]]++;
+#pragma GCC unroll 4
+    for (int i = 0; i < BUNCH; i++)
+        to[places[i]] = items[i];
+}
+
+/* A radix sort, which keeps equal keys in order. An odd number of passes ends in `other`. */
+static bool sort_items(const gs_roster *roster, item *items, item *other, int32_t count,
+                       int digit_bits) {
+    const uint32_t digits = 1U << digit_bits;
+    tally starts[PASSES];
+    GS_ASSERT(digits <= MOST_DIGITS);
+    for (; count % BUNCH; count++)
+        items[count] = (item){UINT32_MAX, GS_NOBODY};
+    for (int pass = 0; pass < PASSES; pass++)
+        memset(starts[pass], 0, digits * sizeof **starts);
+    for (int32_t i = 0, end; (end = begin_stretch(roster, i, count)) > i;)
+        for (; i < end; i += BUNCH)
+            count_bunch(items + i, digit_bits, starts);
+    for (int pass = 0; pass < PASSES && gs_meter_add(roster->meter, digits); pass++) {
+        for (uint32_t digit = 0, total = 0; digit < digits; digit++) {
             uint32_t own = starts[pass][digit];
             starts[pass][digit] = total;
             total += own;
@@ -83,29 +123,36 @@ static bool sort_items(const gs_roster *roster, item *items, item *other, int32_
         const item *from = pass % 2 ? other : items;
         item *to = pass % 2 ? items : other;
         for (int32_t i = 0, end; (end = begin_stretch(roster, i, count)) > i;)
-            for (; i < end; i++)
-                to[starts[pass][(from[i].key >> pass * DIGIT_BITS) % DIGITS]++] = from[i];
+            for (; i < end; i += BUNCH)
+                place_bunch(from + i, pass * digit_bits, digits - 1, starts[pass], to);
     }
-    return gs_meter_add(roster->meter, SORT_WORK);
+    return !gs_meter_has_stopped(roster->meter);
 }
 
-static void enlist(gs_roster *roster, const gs_combatants *units, const item *items,
-                   gs_point corner) {
-    const gs_vec2 step = roster->map->step;
-    const gs_vec2 scale = {step.x / roster->unit, step.y / roster->unit};
-    for (int32_t i = 0, end; (end = begin_stretch(roster, i, (int32_t)units->count)) > i;) {
+/* So that the passes cover the keys of the teams that there are. */
+static int digit_bits_for(const gs_combatants *units) {
+    uint8_t teams = 1;
+    for (size_t i = 0; i < units->count; i++)
+        teams |= units->teams[i];
+    return (TEAM_SHIFT + 32 - __builtin_clz(teams) + PASSES - 1) / PASSES;
+}
+
+static void enlist(const gs_roster *shared, const gs_combatants *shared_units, const item *items) {
+    const gs_roster roster = *shared; /* copies, which no store can change */
+    const gs_combatants units = *shared_units;
+    for (int32_t i = 0, end; (end = begin_stretch(shared, i, (int32_t)units.count)) > i;) {
         for (; i < end; i++) {
             const int32_t index = items[i].index;
-            const gs_point at = units->at[index];
-            const double range = gs_widened(units->ranges[index]);
-            roster->members[i] = (gs_member){.at = at,
-                                             .x = (float)(offset_from(corner.x, at.x) * scale.x),
-                                             .y = (float)(offset_from(corner.y, at.y) * scale.y),
-                                             .reach = range * range,
-                                             .index = index,
-                                             .team_bit = 1U << units->teams[index]};
+            const gs_point at = units.at[index];
+            const double range = gs_widened(units.ranges[index]);
+            roster.x[i] = gs_rough_place(at.x, roster.corner.x, roster.scale.x);
+            roster.y[i] = gs_rough_place(at.y, roster.corner.y, roster.scale.y);
+            roster.members[i] =
+                (gs_member){at, range * range, index, 1U << (items[i].key >> TEAM_SHIFT)};
         }
     }
+    memset(roster.x + units.count, 0, GS_SQUAD_SIZE * sizeof *roster.x);
+    memset(roster.y + units.count, 0, GS_SQUAD_SIZE * sizeof *roster.y);
 }
 
 /* How many of a node's items go to its first child; 0 for a leaf. */
@@ -171,17 +218,21 @@ bool gs_roster_build(gs_roster *roster, const gs_combatants *units, void *memory
     roster->uses_avx2 = units->simd != GS_SIMD_SCALAR && gs_simd_is_supported(GS_SIMD_AVX2);
     roster->members = memory;
     roster->nodes = (void *)(roster->members + count);
-    item *items = (void *)(roster->nodes + 2 * units->count);
+    item *items = (void *)(roster->nodes + 2 * units->count), *sorted = items + count + BUNCH;
+    roster->x = (void *)(sorted + count + BUNCH);
+    roster->y = roster->x + count + GS_SQUAD_SIZE;
 
     gs_extent box = {units->at[0], units->at[0]};
     for (int32_t i = 1; i < count; i++)
         widen(&box, units->at[i], units->at[i]);
     const gs_vec2 step = roster->map->step;
     roster->unit = step.x > step.y ? step.x : step.y;
+    roster->corner = box.low;
+    roster->scale = (gs_vec2){step.x / roster->unit, step.y / roster->unit};
     roster->blur = (float)make_keys(roster, units, box, items) * 0x1p-21F + 2;
-    if (!sort_items(roster, items, items + count, count))
+    if (!sort_items(roster, items, sorted, count, digit_bits_for(units)))
         return false;
-    enlist(roster, units, items, box.low);
-    grow_tree(roster, items, count);
+    enlist(roster, units, sorted);
+    grow_tree(roster, sorted, count);
     return !gs_meter_has_stopped(roster->meter);
 }

@@ -20,7 +20,6 @@ enum {
 
 typedef struct gs_member {
     gs_point at;
-    float x, y;    /* roughly, in the roster's `unit` */
     double reach;  /* its range, squared */
     int32_t index; /* in the caller's arrays */
     uint32_t team_bit;
@@ -43,10 +42,13 @@ typedef struct gs_roster {
     const gs_map *map;
     gs_meter *meter;
     gs_member *members;
+    float *x, *y;          /* each member's rough place, and then a squad of zeros */
     gs_roster_node *nodes; /* the root comes first */
     int32_t node_count;
-    double unit; /* a world length */
-    float blur;  /* in that unit: more than the error of a distance between rough places */
+    double unit;     /* the world length in which rough places are given */
+    gs_point corner; /* from which they are measured */
+    gs_vec2 scale;   /* of a step, in that unit */
+    float blur;      /* in that unit: more than the error of a distance between rough places */
     bool uses_avx2;
 } gs_roster;
 
@@ -66,9 +68,14 @@ int32_t gs_roster_nearest(const gs_roster *roster, gs_point at, double limit, gs
 
 /* For a whole leaf at once, and in floats, finds each member's nearest of `teams`. That may be
  * beyond its limit; it is GS_NOBODY only if none is within, and GS_UNDECIDED if floats cannot tell.
- * A negative limit asks for nothing. */
-void gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
+ * There are GS_SQUAD_SIZE limits, and a negative one asks for nothing. False, with `nearest` not
+ * written, if nobody is near any of them. */
+bool gs_roster_nearest_to_squad(const gs_roster *roster, const gs_roster_node *leaf,
                                 const double *limits, uint32_t teams, int32_t *nearest);
+
+static inline float gs_rough_place(int32_t steps, int32_t corner, double scale) {
+    return (float)(((double)steps - corner) * scale);
+}
 
 static inline double gs_gap_along(int32_t a_low, int32_t a_high, int32_t b_low, int32_t b_high) {
     int64_t gap = (int64_t)gs_max(a_low, b_low) - gs_min(a_high, b_high);

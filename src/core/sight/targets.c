@@ -45,7 +45,8 @@ typedef struct battle {
     gs_filter filter;
     gs_view view;
     gs_roster roster;
-    double diameter; /* no two units are further apart */
+    double diameter;  /* no two units are further apart */
+    int32_t *targets; /* NULL once they are found */
     uint32_t *seen_by;
 
     queue *queue;
@@ -69,7 +70,7 @@ static inline gs_heights heights_of(const battle *b, const gs_member *from, cons
 }
 
 /* Notes that the line between a pair is clear. */
-static inline void record(battle *b, pair p) {
+__attribute__((always_inline)) static inline void record(battle *b, pair p) {
     const gs_member *members = b->roster.members, *own = &members[p.searcher];
     const gs_member *other = &members[p.other];
     const double distance = gs_distance_squared(b->roster.map, own->at, other->at);
@@ -78,6 +79,8 @@ static inline void record(battle *b, pair p) {
         (distance == s->distance && other->index < members[s->found].index)) {
         s->found = p.other;
         s->distance = distance;
+        if (b->targets)
+            b->targets[own->index] = other->index;
     }
     if (b->seen_by) {
         b->seen_by[other->index] |= distance <= own->reach ? own->team_bit : 0;
@@ -142,6 +145,8 @@ static inline gs_quarry enemies_among(gs_quarry quarry, uint32_t own_team_bit) {
 static void begin_squad(battle *b, const gs_roster_node *leaf, gs_quarry quarry, double longest) {
     const gs_member *members = b->roster.members;
     double limits[GS_SQUAD_SIZE];
+    for (int32_t i = 0; i < GS_SQUAD_SIZE; i++)
+        limits[i] = -1;
     bool is_needed = false;
     for (int32_t i = 0; i < leaf->count; i++) {
         const gs_member *own = &members[leaf->first + i];
@@ -149,10 +154,9 @@ static void begin_squad(battle *b, const gs_roster_node *leaf, gs_quarry quarry,
         limits[i] = is_known ? -1 : lesser(quarry.must_reach ? longest : own->reach, b->diameter);
         is_needed |= !is_known;
     }
-    if (!is_needed)
+    int32_t nearest[GS_SQUAD_SIZE];
+    if (!is_needed || !gs_roster_nearest_to_squad(&b->roster, leaf, limits, quarry.teams, nearest))
         return;
-    int32_t nearest[GS_SQUAD_SIZE] = {0};
-    gs_roster_nearest_to_squad(&b->roster, leaf, limits, quarry.teams, nearest);
     for (int32_t i = 0; i < leaf->count; i++) {
         const int32_t own = leaf->first + i;
         const int32_t other =
@@ -248,15 +252,10 @@ static void run_searches(battle *b, gs_quarry quarry, double longest) {
 }
 
 static void find_targets(battle *b, int32_t *targets) {
-    const gs_member *members = b->roster.members;
-    const size_t count = b->units->count;
-    for (size_t i = 0; i < count; i++)
-        b->searches[i].found = GS_NOBODY;
+    memset(targets, 0xff, b->units->count * sizeof *targets);
+    b->targets = targets;
     run_searches(b, (gs_quarry){b->roster.nodes->teams, false}, 0);
-    for (size_t i = 0; i < count && gs_meter_add(b->filter.meter, UNIT_WORK); i++) {
-        const int32_t found = b->searches[i].found;
-        targets[members[i].index] = found == GS_NOBODY ? -1 : members[found].index;
-    }
+    b->targets = NULL;
 }
 
 static void find_who_is_seen(battle *b) {
@@ -276,16 +275,19 @@ static gs_status check_units(const gs_combatants *units, gs_meter *meter) {
         return GS_ERROR_SIZE;
     if (!gs_simd_is_supported(units->simd))
         return GS_ERROR_UNSUPPORTED;
-    for (size_t i = 0; i < units->count; i++) {
-        if (!gs_point_in_range(units->at[i]))
-            return GS_ERROR_COORDINATE;
-        if (units->teams[i] >= GS_MAX_TEAMS)
-            return GS_ERROR_TEAM;
-        if (!(units->ranges[i] >= 0) ||
-            (units->heights && (uint32_t)units->heights[i] > GS_MAX_STEPS))
-            return GS_ERROR_SIZE;
-        if (i % QUEUE_SIZE == QUEUE_SIZE - 1 && !gs_meter_add(meter, UNIT_WORK * QUEUE_SIZE))
+    for (size_t i = 0; i < units->count;) {
+        const size_t end = units->count - i < QUEUE_SIZE ? units->count : i + QUEUE_SIZE;
+        if (!gs_meter_add(meter, UNIT_WORK * (end - i)))
             return GS_ERROR_STOPPED;
+        for (; i < end; i++) {
+            if (!gs_point_in_range(units->at[i]))
+                return GS_ERROR_COORDINATE;
+            if (units->teams[i] >= GS_MAX_TEAMS)
+                return GS_ERROR_TEAM;
+            if (!(units->ranges[i] >= 0) ||
+                (units->heights && (uint32_t)units->heights[i] > GS_MAX_STEPS))
+                return GS_ERROR_SIZE;
+        }
     }
     return GS_OK;
 }
