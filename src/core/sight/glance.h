@@ -20,6 +20,19 @@ typedef struct gs_glance {
     bool is_plain;       /* without heights or anything ignored */
 } gs_glance;
 
+/* A line from the eye past one end of a run of walls. Lengths are in tiles. */
+typedef struct gs_edge {
+    double slope; /* how far it moves to the right for each row that it gets further away */
+    double x;     /* where it starts */
+} gs_edge;
+
+/* What a run hides. */
+typedef struct gs_wedge {
+    gs_edge low, high;
+    double depth;           /* from the eye to the centres of the run's row */
+    uint64_t first_columns; /* of that row, those that are behind the run */
+} gs_wedge;
+
 /* Adds a view to the bitmap. False if the view is not a usual one, and nothing was done. */
 bool gs_glance_portable(const gs_glance *glance);
 bool gs_glance_avx2(const gs_glance *glance);

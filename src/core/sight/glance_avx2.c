@@ -44,6 +44,20 @@ KERNEL words columns_from(reals place) {
     return (words)_mm256_sllv_epi64(_mm256_set1_epi64x(-1), (__m256i)first);
 }
 
+KERNEL void draw_wedge(const gs_wedge *wedge, uint64_t *rows, ptrdiff_t row, ptrdiff_t last,
+                       int32_t direction) {
+    const ptrdiff_t bottom = direction < 0 ? row : last;
+    ptrdiff_t at = (direction < 0 ? last : row) & -LANES;
+    reals depths = (lane_numbers() + (double)(at - row)) * (double)direction + wedge->depth;
+    for (; at <= bottom; at += LANES, depths += (double)(LANES * direction)) {
+        const words between = columns_from(wedge->low.slope * depths + wedge->low.x) &
+                              ~columns_from(wedge->high.slope * depths + wedge->high.x);
+        const words behind = (words)(depths > wedge->depth) |
+                             (at_least(depths, wedge->depth) & wedge->first_columns);
+        *(__m256i *)(rows + at) |= (__m256i)(between & behind);
+    }
+}
+
 KERNEL words read_rows(const uint8_t *bytes, ptrdiff_t stride) {
     return (words){gs_read_word(bytes), gs_read_word(bytes + stride),
                    gs_read_word(bytes + 2 * stride), gs_read_word(bytes + 3 * stride)};

@@ -2,7 +2,7 @@
  *
  * Each run of walls in a row hides a wedge, which is drawn on the rows behind it. That is exact:
  * all lengths are below 2^22 steps, so a centre that is not on a wedge's edge is more than 2^-38 of
- * a tile from it, and rounding moves the edge by less than 2^-44. NUDGE is between the two, and
+ * a tile from it, and rounding moves the edge by less than 2^-41. NUDGE is between the two, and
  * puts the centres on an edge to the side that the corner rule asks for.
  *
  * The line to a tile, and the open tiles that could show a wall, lie in the rectangle between that
@@ -10,7 +10,7 @@
 #include "core/distance.h"
 #include "core/sight/glance_sheet.h"
 
-#define NUDGE 0x1p-41
+#define NUDGE 0x1p-40
 #define STEP (1.0 / GS_ONE)
 
 enum {
@@ -19,7 +19,7 @@ enum {
     WANTED_ROW_WORK = 4,
     RUN_WORK = 8,
     /* In four rows round the eye. Among more, the beams of shadows.c soon end, and are quicker. */
-    MOST_NEAR_RUNS = 24
+    MOST_NEAR_RUNS = 16
 };
 
 /* Where the eye is in a frame. Lengths in doubles are in tiles. */
@@ -176,11 +176,6 @@ KERNEL void begin_shadows(sheet *s, const stance *eye, gs_span rows) {
     hidden[eye->rows.last] |= beyond_first_walls(eye, walls[eye->rows.last]);
 }
 
-/* A line from the eye past one end of a run. */
-typedef struct edge {
-    double slope, x;
-} edge;
-
 /* Everything about one side of the eye, above or below it. */
 typedef struct half {
     int32_t direction, own_row, last_row;
@@ -190,15 +185,15 @@ typedef struct half {
 /* The edge at the left of `column`. `side` is -1 at a run's left end and 1 at its right. An end
  * that faces the eye bounds the wedge by its far corner. The edge itself is hidden if the rule
  * makes that corner solid, which may depend on the tile diagonally opposite. */
-KERNEL edge edge_of(const sheet *s, const frame *f, const stance *eye, const half *h, int32_t y,
-                    int32_t column, int32_t side) {
+KERNEL gs_edge edge_of(const sheet *s, const frame *f, const stance *eye, const half *h, int32_t y,
+                       int32_t column, int32_t side) {
     const int32_t run = column * GS_ONE - f->eye.x, is_far = -(run * side < 0);
     const int32_t near = (y * GS_ONE + GS_ONE / 2 - f->eye.y) * h->direction - GS_ONE / 2;
     const int32_t depth = gs_max(near + (GS_ONE & is_far), 1);
     const uint64_t opposite = s->walls[LANES + y - h->direction * (is_far | 1)] << (side < 0);
     const uint64_t closed = h->always_closed | (opposite & h->closed_at_joins);
     const double nudges[2] = {-side * NUDGE, side * NUDGE};
-    return (edge){(double)(run * h->direction) / depth, eye->x + nudges[closed >> column & 1]};
+    return (gs_edge){(double)run / depth, eye->x + nudges[closed >> column & 1]};
 }
 
 /* Draws the wedges of the runs in `rows`, and returns the work. */
@@ -214,19 +209,12 @@ KERNEL int32_t cast_half(sheet *s, const frame *f, const stance *eye, const half
         done = (done | run) & has_more;
         rows &= (rows - 1) | has_more;
 
-        const edge low = edge_of(s, f, eye, h, y, __builtin_ctzll(left), -1);
-        const edge high = edge_of(s, f, eye, h, y, __builtin_ctzll(past), 1);
-        const uint64_t in_own_row = ~hull_of(run | eye->columns) & -(uint64_t)(y != h->own_row);
-        const ptrdiff_t bottom = h->direction < 0 ? y : h->last_row;
-        ptrdiff_t at = (h->direction < 0 ? h->last_row : y) & -LANES;
-        reals rows_behind = (lane_numbers() + (double)(at - y)) * (double)h->direction;
-        for (reals depths = eye->depths + (double)at; at <= bottom; at += LANES, depths += LANES) {
-            const words wedge = columns_from(low.slope * depths + low.x) &
-                                ~columns_from(high.slope * depths + high.x);
-            const words behind = at_least(rows_behind, 0) & (at_least(rows_behind, 1) | in_own_row);
-            rows_behind += (double)(LANES * h->direction);
-            store(hidden + at, load(hidden + at) | (wedge & behind));
-        }
+        const gs_wedge wedge = {.low = edge_of(s, f, eye, h, y, __builtin_ctzll(left), -1),
+                                .high = edge_of(s, f, eye, h, y, __builtin_ctzll(past), 1),
+                                .depth = (y * GS_ONE + GS_ONE / 2 - f->eye.y) * h->direction * STEP,
+                                .first_columns =
+                                    ~hull_of(run | eye->columns) & -(uint64_t)(y != h->own_row)};
+        draw_wedge(&wedge, hidden, y, h->last_row, h->direction);
         work += RUN_WORK + (h->last_row - y) * h->direction;
     }
     return work;
