@@ -47,6 +47,6 @@ export async function keepScratch(name) {
   const title = `Kept as ${name}`;
   const text = "This daemon has no storage, so the map lasts only until it restarts.";
   update({ notice: kept.durable ? { kind: "info", title } : { kind: "warning", title, text } });
-  /* If this fails, the scratch map expires. */
-  await deleteMap(scratch).catch(asApiError);
+  /* Nobody waits for this: if it fails, the scratch map expires. */
+  void deleteMap(scratch).catch(asApiError);
 }
