@@ -138,6 +138,36 @@ static void check_rays(rng *r, const gs_map *map, const model *m) {
     grid_free(&flat);
 }
 
+/* Only as much is measured again as the walls round a change leave open, and those walls may come
+ * and go in the same list of edits. */
+START_TEST(skips_follow_walls_that_change_together) {
+    for (uint64_t seed = 0; seed < (is_sampling() ? 3U : 30U); seed++) {
+        rng r = {seed};
+        grid g = grid_new(100, 100);
+        const gs_map *map = grid_to_map(&g), *next;
+        for (int round = 0; round < 10; round++) {
+            gs_edit edits[6];
+            for (gs_edit *e = edits; e < edits + 6; e++) {
+                *e = (gs_edit){GS_EDIT_FILL, .sets_blocks = true, .blocks = rng_between(&r, 0, 3)};
+                e->rect = (gs_rect){rng_between(&r, 0, 97), rng_between(&r, 0, 97), 3, 2};
+                if (rng_chance(&r, 0.3))
+                    e->rect.width = rng_between(&r, 1, 100 - e->rect.x);
+                if (rng_chance(&r, 0.3))
+                    e->rect.height = rng_between(&r, 1, 100 - e->rect.y);
+                for (int32_t y = e->rect.y; y < e->rect.y + e->rect.height; y++)
+                    for (int32_t x = e->rect.x; x < e->rect.x + e->rect.width; x++)
+                        g.tiles[y * 100 + x] = e->blocks;
+            }
+            ck_assert_int_eq(gs_map_edit(map, edits, 6, &next, NULL), GS_OK);
+            gs_map_release(map);
+            check_derived_data(map = next, &g);
+        }
+        gs_map_release(map);
+        grid_free(&g);
+    }
+}
+END_TEST
+
 START_TEST(an_edited_map_is_like_one_built_afresh) {
     rng r = {(uint64_t)_i};
     model m = {.terrain = _i & 1 ? grid_new(200, 130) : grid_random(&r, 150, 192, 0.002, 10)};
@@ -312,6 +342,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, maps_created_apart_can_share);
     tcase_add_test(tests, crowding_follows_the_fullest_block_up_to_its_limit);
+    tcase_add_test(tests, skips_follow_walls_that_change_together);
     tcase_add_loop_test(tests, an_edited_map_is_like_one_built_afresh, 0, 4);
     tcase_add_test(tests, a_bad_edit_is_named_by_its_index);
     tcase_add_test(tests, each_allocation_may_fail);

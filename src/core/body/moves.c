@@ -36,12 +36,26 @@ static void prefetch_surroundings(const gs_view *view, gs_tile tile) {
         gs_prefetch(&page->skip[gs_page_cell(tile.x, y)]);
 }
 
-static bool is_free(const gs_view *view, const gs_motions *motions, size_t index) {
-    const gs_point from = motions->from[index], to = motions->to[index];
-    const gs_body *body = body_of(motions, index);
-    return !motions->max_distances && body->shape != GS_SHAPE_POINT &&
-           gs_body_status(body) == GS_OK && gs_point_in_range(from) && gs_point_in_range(to) &&
-           gs_is_plainly_open(view, gs_tiles_on_way(body, from, to));
+static bool is_box_or_circle(const gs_body *body) {
+    return body->shape != GS_SHAPE_POINT && gs_body_status(body) == GS_OK;
+}
+
+/* Ends the moves that are free, lists the others, and returns how many those are. Ends that are out
+ * of range are not in the open. */
+static size_t end_free_moves(const gs_view *view, const gs_motions *motions, size_t first,
+                             size_t end, gs_move_end *restrict ends, size_t *restrict others) {
+    const gs_point *from = motions->from, *to = motions->to;
+    const gs_body *body = body_of(motions, first);
+    const bool has_own_body = motions->bodies && !motions->shares_body;
+    const bool may_be_free = !motions->max_distances && (has_own_body || is_box_or_circle(body));
+    size_t count = 0;
+    for (size_t i = first; i < end; i++, body += has_own_body) {
+        ends[i] = (gs_move_end){.position = to[i]};
+        others[count] = i;
+        count += !(may_be_free && (!has_own_body || is_box_or_circle(body)) &&
+                   gs_is_plainly_open(view, gs_tiles_on_way(body, from[i], to[i])));
+    }
+    return count;
 }
 
 /* The mover has only its view so far. */
@@ -67,14 +81,10 @@ static gs_status move_one(gs_mover *mover, const gs_motions *motions, size_t ind
 static gs_status move_batch(gs_mover *mover, const gs_motions *motions, size_t first, size_t end,
                             gs_move_end *ends, size_t *failed) {
     const gs_view *view = &mover->view;
-    size_t others[MOVES_A_BATCH], other_count = 0;
+    size_t others[MOVES_A_BATCH];
     for (size_t i = first; i < end; i++)
         prefetch_row(view, gs_tile_holding(motions->from[i]));
-    for (size_t i = first; i < end; i++) {
-        ends[i] = (gs_move_end){.position = motions->to[i]};
-        others[other_count] = i;
-        other_count += !is_free(view, motions, i);
-    }
+    const size_t other_count = end_free_moves(view, motions, first, end, ends, others);
     for (size_t i = 0; i < other_count; i++)
         prefetch_surroundings(view, gs_tile_holding(motions->from[others[i]]));
     gs_mover_spend(mover, (end - first - other_count) * (GS_WORK_OF_A_MOVE + GS_WORK_OF_A_CAST));

@@ -1,6 +1,6 @@
 /* Keeps the skip table exact. An edit can change only the squares that reach what it changed. Where
  * it has only built a solid block, those squares are cut short; anywhere else they are measured
- * anew. */
+ * anew. Walls nearby bound both. */
 #include "core/map/skip.h"
 
 #include "core/map/squares.h"
@@ -10,12 +10,18 @@ enum {
     DIRECTIONS_END = 16
 };
 
+typedef enum update_effect {
+    EFFECT_REPLACES,
+    EFFECT_ONLY_LOWERS,
+    EFFECT_ONLY_RAISES
+} update_effect;
+
 /* Sides to be stored for one direction. */
 typedef struct update {
     gs_rect area;
     const uint8_t *sides;
     int direction;
-    bool only_lowers;
+    update_effect effect;
 } update;
 
 static uint8_t code_for(uint8_t side) {
@@ -27,16 +33,20 @@ static uint8_t code_for(uint8_t side) {
 typedef struct encoding {
     uint16_t unit, mask;
     uint16_t least_ceiling; /* a code stays at or below the larger of this and the old code */
+    uint16_t floor_mask;    /* and at or above these bits of the old code */
 } encoding;
 
 static encoding encoding_for(const update *u) {
     uint16_t mask = (uint16_t)(GS_SKIP_CODE_MASK << u->direction);
-    return (encoding){(uint16_t)(1 << u->direction), mask, u->only_lowers ? 0 : mask};
+    return (encoding){(uint16_t)(1 << u->direction), mask,
+                      u->effect == EFFECT_ONLY_LOWERS ? 0 : mask,
+                      u->effect == EFFECT_ONLY_RAISES ? mask : 0};
 }
 
 static inline uint16_t with_side(uint16_t entry, uint8_t side, encoding e) {
     uint16_t code = (uint16_t)(code_for(side) * e.unit), old = entry & e.mask;
-    uint16_t ceiling = old | e.least_ceiling;
+    uint16_t ceiling = old | e.least_ceiling, floor = entry & e.floor_mask;
+    code = code > floor ? code : floor;
     return entry ^ old ^ (code < ceiling ? code : ceiling);
 }
 
@@ -91,25 +101,53 @@ static gs_rect in_whole_chunks(const gs_map *map, gs_rect rect) {
     return (gs_rect){left, rect.y, right - left, rect.height};
 }
 
-/* The box and the `reach` tiles behind it. */
-static gs_rect area_behind(const gs_map *map, gs_rect box, int direction, int32_t reach) {
-    return in_whole_chunks(map, (gs_rect){direction & GS_SKIP_LEFTWARD ? box.x : box.x - reach,
-                                          direction & GS_SKIP_UPWARD ? box.y : box.y - reach,
-                                          box.width + reach, box.height + reach});
+/* How many rows, from `y` on in steps of `step`, some column of the box stays open for. */
+static int32_t open_rows(const gs_layer *layer, gs_rect box, int32_t y, int32_t step) {
+    uint64_t open = gs_span_bits(0, box.width);
+    int32_t count = 0;
+    while (count < REACH && (open &= ~gs_layer_bits(layer, box.x, y + count * step)))
+        count++;
+    return count;
 }
 
-/* Measures `box`, no larger than a page, and in each direction the `reach` tiles behind it. */
-static bool measure_around(gs_map *map, gs_layer *layer, gs_rect box, int32_t reach) {
+/* Holds every square that overlaps the box and is open elsewhere: such a square is no wider than
+ * the open stretch of one of the box's rows, and no higher than that of one of its columns. */
+static gs_rect surroundings_of(const gs_layer *layer, gs_rect box) {
+    int32_t left = 0, right = 0;
+    for (int32_t y = box.y; y < box.y + box.height; y++) {
+        uint64_t before = gs_layer_bits(layer, box.x - GS_PAGE_SIDE, y);
+        uint64_t after = gs_layer_bits(layer, box.x + box.width, y);
+        left = gs_max(left, __builtin_clzll(before | 1ULL << (GS_PAGE_MASK - REACH)));
+        right = gs_max(right, __builtin_ctzll(after | 1ULL << REACH));
+    }
+    int32_t up = open_rows(layer, box, box.y - 1, -1);
+    int32_t down = open_rows(layer, box, box.y + box.height, 1);
+    return (gs_rect){box.x - left, box.y - up, left + box.width + right, up + box.height + down};
+}
+
+/* The box, and what lies behind it of `around`. */
+static gs_rect area_behind(const gs_map *map, gs_rect box, int direction, gs_rect around) {
+    gs_rect corner = {direction & GS_SKIP_LEFTWARD ? around.x + around.width - 1 : around.x,
+                      direction & GS_SKIP_UPWARD ? around.y + around.height - 1 : around.y, 1, 1};
+    return in_whole_chunks(map, gs_rect_union(box, corner));
+}
+
+/* Measures `box`, no larger than a page, and in each direction what lies behind it of `around`. The
+ * only squares that can rise lie within that, so for them nothing more is read. */
+static bool measure_around(gs_map *map, gs_layer *layer, gs_rect box, gs_rect around,
+                           update_effect effect) {
     gs_window window;
     gs_sides room;
     for (int leftward = 0; leftward <= 1; leftward++) {
-        gs_rect area = area_behind(map, box, gs_skip_direction(leftward, false), reach);
+        gs_rect area = area_behind(map, box, gs_skip_direction(leftward, false), around);
         gs_rect read = {leftward ? area.x - REACH : area.x, box.y - REACH, area.width + REACH,
                         box.height + 2 * REACH};
+        if (effect == EFFECT_ONLY_RAISES)
+            read = around;
         gs_window_read(&window, layer, in_whole_chunks(map, read), leftward);
         for (int upward = 0; upward <= 1; upward++) {
-            update u = {.direction = gs_skip_direction(leftward, upward)};
-            u.area = area_behind(map, box, u.direction, reach);
+            update u = {.direction = gs_skip_direction(leftward, upward), .effect = effect};
+            u.area = area_behind(map, box, u.direction, around);
             u.sides = gs_window_squares(&window, u.area, upward, &room);
             if (!store(map, layer, &u))
                 return false;
@@ -118,15 +156,23 @@ static bool measure_around(gs_map *map, gs_layer *layer, gs_rect box, int32_t re
     return true;
 }
 
-static bool cut_short_around(gs_map *map, gs_layer *layer, gs_rect wall) {
+static bool cut_short_around(gs_map *map, gs_layer *layer, gs_rect wall, gs_rect around) {
     gs_sides room;
     for (int direction = 0; direction < DIRECTIONS_END; direction += GS_SKIP_LEFTWARD) {
-        gs_rect area = area_behind(map, wall, direction, REACH);
-        update u = {area, gs_squares_before(wall, area, direction, &room), direction, true};
+        gs_rect area = area_behind(map, wall, direction, around);
+        update u = {area, gs_squares_before(wall, area, direction, &room), direction,
+                    EFFECT_ONLY_LOWERS};
         if (!store(map, layer, &u))
             return false;
     }
     return true;
+}
+
+static bool has_new_wall(const gs_layer *layer, const gs_layer *before, gs_rect box) {
+    uint64_t added = 0;
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        added |= gs_layer_bits(layer, box.x, y) & ~gs_layer_bits(before, box.x, y);
+    return added & gs_span_bits(0, box.width);
 }
 
 static bool is_solid(const gs_layer *layer, gs_rect box) {
@@ -139,7 +185,7 @@ static bool is_solid(const gs_layer *layer, gs_rect box) {
 
 bool gs_skip_build(gs_map *map, gs_layer *layer) {
     for (gs_parts p = gs_parts_of(gs_map_bounds(map)); gs_parts_next(&p);)
-        if (!measure_around(map, layer, p.part, 0))
+        if (!measure_around(map, layer, p.part, p.part, EFFECT_REPLACES))
             return false;
     return true;
 }
@@ -148,13 +194,17 @@ static uint64_t work_around(gs_rect box) {
     return (uint64_t)(box.width + 2 * REACH) * (uint64_t)(box.height + 2 * REACH) * 2;
 }
 
-static gs_status refresh_box(gs_map *map, gs_layer *layer, gs_rect box, gs_meter *meter) {
+static gs_status refresh_box(gs_map *map, gs_layer *layer, const gs_layer *before, gs_rect box,
+                             gs_meter *meter) {
     if (gs_rect_is_empty(box))
         return GS_OK;
     if (!gs_meter_add(meter, work_around(box)))
         return GS_ERROR_STOPPED;
-    bool is_done = is_solid(layer, box) ? cut_short_around(map, layer, box)
-                                        : measure_around(map, layer, box, REACH);
+    const gs_rect around = surroundings_of(layer, box);
+    const update_effect effect =
+        has_new_wall(layer, before, box) ? EFFECT_REPLACES : EFFECT_ONLY_RAISES;
+    bool is_done = is_solid(layer, box) ? cut_short_around(map, layer, box, around)
+                                        : measure_around(map, layer, box, around, effect);
     return is_done ? GS_OK : GS_ERROR_MEMORY;
 }
 
@@ -180,13 +230,13 @@ gs_status gs_skip_refresh(gs_map *map, gs_layer *layer, const gs_layer *before, 
                 waiting = gs_rect_union(waiting, box);
                 continue;
             }
-            gs_status status = refresh_box(map, layer, waiting, meter);
+            gs_status status = refresh_box(map, layer, before, waiting, meter);
             if (status != GS_OK)
                 return status;
             waiting = box;
         }
     }
-    return refresh_box(map, layer, waiting, meter);
+    return refresh_box(map, layer, before, waiting, meter);
 }
 
 /* 0 beyond the page. */
