@@ -234,30 +234,43 @@ START_TEST(a_dense_ball_is_not_quadratic) {
 }
 END_TEST
 
-/* A wall across or down the map, which may be a building, or have a gap. */
-static void begin_siege(rng *r, size_t count, bool upright, int32_t gap, bool is_building) {
+typedef enum barrier {
+    TERRAIN,
+    BUILDING,
+    RIDGE
+} barrier;
+
+/* A barrier across or down the map, perhaps with a gap. Unit 7 is a tower of its own. */
+static void begin_siege(rng *r, size_t count, bool upright, int32_t gap, barrier kind) {
     grid g = grid_new(64, 64);
     const gs_rect wall = upright ? (gs_rect){32, 0, 1, 64} : (gs_rect){0, 32, 64, 1};
-    grid_fill(&g, wall, !is_building);
-    if (gap)
-        g.tiles[upright ? gap * 64 + 32 : 32 * 64 + gap] = 0;
+    for (int32_t i = 0; i < 64; i++) {
+        const int32_t tile = upright ? i * 64 + 32 : 32 * 64 + i;
+        g.tiles[tile] = kind == TERRAIN && (!gap || i != gap);
+        g.heights[tile] = kind == RIDGE && (!gap || i != gap) ? 2 * GS_ONE : 0;
+    }
     begin(g, count);
     const gs_map *bare = b.map;
-    gs_edit edit = {GS_EDIT_PLACE, wall, .id = "a"};
-    ck_assert_int_eq(gs_map_edit(bare, &edit, is_building, &b.map, NULL), GS_OK);
+    const gs_edit edits[] = {{GS_EDIT_PLACE, {1, 1, 2, 2}, .id = "b"},
+                             {GS_EDIT_PLACE, wall, .id = "a"}};
+    ck_assert_int_eq(gs_map_edit(bare, edits, 1 + (kind == BUILDING), &b.map, NULL), GS_OK);
     gs_map_release(bare);
+    b.units.heights = b.heights;
     for (size_t i = 0; i < count; i++) {
         double along = rng_between(r, 200, 312) / 8.0, across = rng_between(r, 0, 32) / 8.0;
+        across += kind == RIDGE ? 0.125 : 0; /* or some would stand on it */
         across = i % 2 ? 33 + across : 32 - across;
         b.at[i] = upright ? point_at(across, along) : point_at(along, across);
         b.teams[i] = i % 2;
         b.ranges[i] = 20;
-        b.obstacles[i] = i == 7 ? "a" : NULL;
+        b.obstacles[i] = i == 7 ? "b" : NULL;
+        b.heights[i] = GS_ONE;
     }
 }
 
 START_TEST(a_wall_between_armies_is_not_quadratic) {
-    begin_siege(&(rng){1}, MOST, _i % 2, 0, _i / 2);
+    begin_siege(&(rng){1}, MOST, _i % 2, 0, (barrier)(_i / 2));
+    b.units.obstacles = _i % 2 ? b.obstacles : NULL;
     gs_meter meter = {.ask_at = UINT64_MAX};
     b.filter.meter = &meter;
     ck_assert_int_eq(fight(), GS_OK);
@@ -271,9 +284,23 @@ END_TEST
 
 START_TEST(a_wall_hides_no_more_than_it_should) {
     rng r = {(uint64_t)_i};
-    begin_siege(&r, 500, _i % 2, _i < 6 ? 28 + _i : 0, _i >= 6);
+    begin_siege(&r, 500, _i % 2, _i < 6 ? 28 + _i : 0, _i < 6 ? TERRAIN : BUILDING);
+    b.obstacles[7] = "a";
     b.filter.corners = _i % 3;
     b.units.obstacles = _i >= 6 ? b.obstacles : NULL;
+    ck_assert_int_eq(fight(), GS_OK);
+    ck_assert_int_gt(check_every_pair(los_sees), 50);
+    end();
+}
+END_TEST
+
+/* A few are level with the top, or above it; the last two ridges have a gap. */
+START_TEST(a_ridge_hides_no_more_than_it_should) {
+    rng r = {(uint64_t)_i};
+    begin_siege(&r, 500, _i % 2, _i < 3 ? 0 : 28 + _i, RIDGE);
+    for (int i = 0; i < 24; i++)
+        b.heights[rng_between(&r, 0, 499)] = (i % 8 ? 2 : 4) * GS_ONE - i % 2;
+    b.filter.corners = _i % 3;
     ck_assert_int_eq(fight(), GS_OK);
     ck_assert_int_gt(check_every_pair(los_sees), 50);
     end();
@@ -336,8 +363,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, armies_agree_with_los_on_every_path, 0, 4);
     tcase_add_test(tests, one_step_decides);
     tcase_add_loop_test(tests, a_dense_ball_is_not_quadratic, 0, 8);
-    tcase_add_loop_test(tests, a_wall_between_armies_is_not_quadratic, 0, is_sampling() ? 1 : 4);
+    tcase_add_loop_test(tests, a_wall_between_armies_is_not_quadratic, 0, is_sampling() ? 1 : 6);
     tcase_add_loop_test(tests, a_wall_hides_no_more_than_it_should, 0, 8);
+    tcase_add_loop_test(tests, a_ridge_hides_no_more_than_it_should, 0, 5);
     tcase_add_test(tests, stops_at_any_point);
     tcase_add_test(tests, refusals);
 }

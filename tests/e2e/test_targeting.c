@@ -113,6 +113,8 @@ START_TEST(mistakes_name_their_field) {
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++)
         EXPECT_CALL(&http, "POST", "/v1/maps/demo/targets", mistakes[i].body, 400,
                     text_of("{'code':'%s','field':'%s'}", mistakes[i].code, mistakes[i].field));
+    EXPECT_GET(&http, "/v1/maps/demo/targets?at=1,1&team=0&range=-1", 400, "{'field':'range'}");
+    ck_assert_ptr_nonnull(strstr(http.body, "must be at least 0, not -1"));
 }
 END_TEST
 

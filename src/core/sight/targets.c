@@ -53,7 +53,8 @@ typedef struct battle {
     int32_t queued;
     search *searches;              /* by member */
     const gs_obstacle **obstacles; /* by index; NULL if no unit is one */
-    int32_t *pending;              /* the members whose search is not over */
+    gs_statures statures;
+    int32_t *pending; /* the members whose search is not over */
     int32_t pending_count;
 } battle;
 
@@ -175,6 +176,15 @@ static void begin_squad(battle *b, const gs_roster_node *leaf, gs_quarry quarry,
     }
 }
 
+static gs_cover find_cover(battle *b, const gs_member *own, const gs_member *hidden, double reach) {
+    gs_statures_measure(&b->statures);
+    if (b->obstacles)
+        gs_view_ignore_also(&b->view, &b->obstacles[own->index], 1);
+    const gs_heights heights = b->heights ? heights_of(b, own, hidden) : (gs_heights){0};
+    return gs_cover_find(&b->view, own->at, hidden->at, b->heights ? &heights : NULL, reach,
+                         b->obstacles);
+}
+
 /* Tries those from the distance already searched up to, not including, `outer`. */
 static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) {
     const gs_roster *roster = &b->roster;
@@ -192,11 +202,12 @@ static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) 
                 (quarry.must_reach ? lesser(farthest, node->reach) : farthest))
             continue;
         if (!has_cover && spent >= COVER_WORK) {
-            cover = gs_cover_find(&b->view, from.low, roster->members[s->tried].at, sqrt(farthest),
-                                  b->obstacles || b->filter.ignore_count);
+            cover =
+                find_cover(b, &roster->members[own], &roster->members[s->tried], sqrt(farthest));
             has_cover = true;
         }
-        if (has_cover && gs_cover_hides(&cover, &node->box))
+        const bool is_behind = has_cover && gs_cover_hides(&cover, &node->box);
+        if (is_behind && gs_cover_stops(&cover, b->statures.of_nodes[node - roster->nodes]))
             continue;
         if (node->child) {
             waiting[count++] = node->child;
@@ -214,7 +225,8 @@ static void search_ring(battle *b, int32_t own, gs_quarry quarry, double outer) 
         }
         gs_meter_add(roster->meter, PAIR_WORK * (uint64_t)node->count);
         for (int32_t i = 0; i < inside_count; i++)
-            try_pair(b, (pair){own, inside[i]});
+            if (!is_behind || !gs_cover_stops(&cover, gs_stature_of(&b->statures, inside[i])))
+                try_pair(b, (pair){own, inside[i]});
         spent += PAIR_WORK * node->count + 2 * GS_RAY_WORK * inside_count;
     }
 }
@@ -308,7 +320,8 @@ static bool find_obstacles(battle *b, const gs_obstacle **obstacles) {
 
 static size_t scratch_size(size_t count) {
     return sizeof(queue) + gs_roster_size(count) +
-           count * (sizeof(search) + sizeof(gs_obstacle *) + sizeof(int32_t));
+           count *
+               (sizeof(search) + 2 * sizeof(gs_stature) + sizeof(gs_obstacle *) + sizeof(int32_t));
 }
 
 static void fight(battle *b, char *scratch, int32_t *targets) {
@@ -316,11 +329,13 @@ static void fight(battle *b, char *scratch, int32_t *targets) {
     b->queue = (void *)scratch;
     b->queued = 0;
     b->searches = (void *)(scratch + sizeof(queue) + gs_roster_size(count));
-    const gs_obstacle **obstacles = (void *)(b->searches + count);
+    gs_stature *statures = (void *)(b->searches + count);
+    const gs_obstacle **obstacles = (void *)(statures + 2 * count);
     b->pending = (void *)(obstacles + count);
     if (!find_obstacles(b, obstacles) ||
         !gs_roster_build(&b->roster, b->units, scratch + sizeof(queue)))
         return;
+    b->statures = (gs_statures){&b->roster, b->heights, b->obstacles, statures, false};
     b->diameter =
         gs_distance_squared(b->roster.map, b->roster.nodes->box.low, b->roster.nodes->box.high);
     if (b->seen_by)

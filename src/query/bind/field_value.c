@@ -1,5 +1,6 @@
 #include "query/bind/field_value.h"
 
+#include <float.h>
 #include <math.h>
 #include <strings.h>
 
@@ -53,11 +54,14 @@ static bool store_flag(binder *b, const field_value *v, bool *flag) {
 static bool check_number(binder *b, const field *f, const field_value *v, double number) {
     if (!isfinite(number))
         return MUST_BE(b, v, "finite");
-    if ((f->min != 0 || f->max != 0) &&
-        (number < f->min || number > f->max || (f->above_min && number == f->min)))
-        return REFUSE(b, v, "must be %s %.16g and at most %.16g, not %.16g",
-                      f->above_min ? "above" : "at least", f->min, f->max, number);
-    return true;
+    if ((f->min == 0 && f->max == 0) ||
+        (number >= f->min && number <= f->max && !(f->above_min && number == f->min)))
+        return true;
+    const char *bound = f->above_min ? "above" : "at least";
+    if (f->max == DBL_MAX)
+        return REFUSE(b, v, "must be %s %.16g, not %.16g", bound, f->min, number);
+    return REFUSE(b, v, "must be %s %.16g and at most %.16g, not %.16g", bound, f->min, f->max,
+                  number);
 }
 
 static bool store_integer(binder *b, const field_value *v, double number, int64_t *integer) {
