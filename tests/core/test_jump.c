@@ -6,6 +6,7 @@
 
 enum {
     SIDE = 4096,
+    TOOTH = 40,
     MOST_WORK_UNASKED = 12000
 };
 
@@ -21,13 +22,17 @@ static bool note_gap(gs_meter *meter) {
     return true;
 }
 
-/* On open ground the start alone scans the whole map. */
+/* The start alone looks into every gap of a comb, and finds none worth turning into. */
 START_TEST(one_long_expansion_is_metered_as_it_goes) {
-    grid g = grid_new(SIDE, SIDE);
+    grid g = grid_new(SIDE, TOOTH + 1);
+    for (int32_t x = 0; x < SIDE; x++)
+        if (x % 4 != 2)
+            grid_fill(&g, (gs_rect){x, 1, 1, TOOTH}, 1);
     const gs_map *map = grid_to_map(&g);
     gs_search *search;
     ck_assert_int_eq(gs_search_create(NULL, &search), GS_OK);
-    gs_path_query query = {.from = point_at(1, 1), .to = point_at(2000, 900), .mode = GS_PATH_GRID};
+    gs_path_query query = {
+        .from = point_at(0.5, 0.5), .to = point_at(SIDE - 0.5, 0.5), .mode = GS_PATH_GRID};
     const gs_regions *regions;
     ck_assert_int_eq(gs_regions_build(map, &query, NULL, &regions), GS_OK);
 

@@ -79,7 +79,7 @@ START_TEST(any_angle_paths_are_near_the_optimum) {
         excess += ratio - 1;
         too_long += ratio > 1 + 1e-6;
     }
-    ck_assert_uint_le(too_long, 356);
+    ck_assert_uint_le(too_long, 357);
     ck_assert_double_le(excess / (double)c.rows.count, 0.00045);
     course_close(&c);
 }

@@ -3,32 +3,42 @@
  * Of all the shortest ways to a node only the one that takes its diagonal steps first is followed.
  * Such a way turns off a straight line only just past a wall's corner, and those places are found
  * 64 nodes at a time from the line and its two neighbours. The turn from a diagonal to a straight
- * line is not queued, so a node is reached from its parent by one diagonal and then one line. The
- * files in jump/ find a node's successors. */
+ * line is not queued, so a node is reached from its parent by one diagonal and then one line. A
+ * corner that leads only into a notch is passed by. The files in jump/ find a node's successors. */
 #include "core/path/jump/jumper.h"
 
 enum {
-    NODE_WORK = 40 /* the work of expanding a node, beside 1 for each word that is scanned */
+    LEEWAY = 12,   /* in diagonal steps: a walk this near to the most promising goes on unqueued */
+    NODE_WORK = 30 /* the work of expanding a node, beside that of its jumps */
 };
 
+/* Whether a line comes to an opening in the line `beside` it, after its first node. */
+static bool opens_beside(uint64_t line, uint64_t beside, int sign, bool squeezes) {
+    uint64_t open = gs_openings(beside, 0, sign) & (squeezes ? UINT64_MAX : ~line);
+    return open && (!line || (gs_first_bit(line, sign) - gs_first_bit(open, sign)) * sign >= 0);
+}
+
 /* All of a page's lines are followed at once, by reading the lines across them. */
-static gs_entries summarise(const uint64_t *across, int sign, bool squeezes) {
-    /* The outer lines have a neighbour in another page, so they are left to a real jump. */
-    const uint64_t outer_lines = 1 | (uint64_t)1 << GS_PAGE_MASK;
-    gs_entries entries = {squeezes ? outer_lines : outer_lines & ~*across, ~outer_lines};
+static gs_entries summarise(const gs_lattice_bits *bits, gs_axis axis, int sign, bool squeezes) {
+    const uint64_t *across = bits->lines[!axis] + (sign > 0 ? 1 : GS_PAGE_SIDE);
+    gs_entries entries = {0, UINT64_MAX};
     for (int step = 0; step < GS_PAGE_SIDE && entries.passes; step++, across += sign) {
         uint64_t opened = across[-sign] & ~*across, turns = opened << 1 | opened >> 1;
         entries.finds |= entries.passes & (squeezes ? turns : turns & ~*across);
         entries.passes &= ~(turns | *across);
     }
+    /* Those do not reach to the far neighbours of the two outer lines. */
+    const uint64_t *lines = bits->lines[axis], *last = lines + GS_PAGE_SIDE;
+    entries.finds |= (uint64_t)opens_beside(lines[1], lines[0], sign, squeezes) |
+                     (uint64_t)opens_beside(last[0], last[1], sign, squeezes) << GS_PAGE_MASK |
+                     (entries.passes & gs_may_open_next(lines, sign));
     return entries;
 }
 
 void gs_jump_summarise(gs_lattice_page *page, bool squeezes) {
-    for (int axis = 0; axis < 2; axis++) {
-        page->entries[axis][false] =
-            summarise(page->bits.lines[!axis] + GS_PAGE_SIDE, -1, squeezes);
-        page->entries[axis][true] = summarise(page->bits.lines[!axis] + 1, 1, squeezes);
+    for (gs_axis axis = GS_ROWS; axis <= GS_COLUMNS; axis++) {
+        page->entries[axis][false] = summarise(&page->bits, axis, -1, squeezes);
+        page->entries[axis][true] = summarise(&page->bits, axis, 1, squeezes);
     }
 }
 
@@ -99,6 +109,7 @@ static bool search_nodes(gs_jumper *j, gs_effort *effort, uint32_t *best) {
         effort->expanded++;
         j->work += NODE_WORK;
         j->parent = next.item;
+        j->horizon = next.estimate + LEEWAY * (uint64_t)j->costs.diagonal;
         expand(j, (gs_footing){node->x, node->y, node->cost}, node->heading);
     }
     return best_cost < limit;

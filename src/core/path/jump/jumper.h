@@ -1,4 +1,4 @@
-/* What the parts of jump point search share: its state, and jumps along a row or column. */
+/* What the parts of jump point search share: its state, and how it reads a lattice. */
 #ifndef GS_CORE_JUMPER_H
 #define GS_CORE_JUMPER_H
 
@@ -35,6 +35,7 @@ typedef struct gs_jumper {
     gs_rect bounds;      /* the goal's */
     gs_step_costs costs; /* likewise */
     uint32_t parent;     /* the node being expanded */
+    uint64_t horizon;    /* a walk whose estimate is beyond this can wait its turn */
     uint64_t work, report_at;
     gs_meter *meter;
 } gs_jumper;
@@ -78,8 +79,22 @@ SPECIALISED const gs_lattice_page *gs_jump_page(const gs_jumper *j, ptrdiff_t co
     return j->pages[row][column + 1];
 }
 
-SPECIALISED const gs_lattice_bits *gs_bits_under(const gs_jumper *j, gs_footing at) {
-    return &gs_jump_page(j, at.x >> GS_PAGE_BITS, at.y >> GS_PAGE_BITS)->bits;
+/* The words, round node `along`, of the lines before `across`, at it and after it. */
+SPECIALISED const uint64_t *gs_lines_at(const gs_jumper *j, gs_axis axis, int32_t along,
+                                        int32_t across) {
+    ptrdiff_t word = along >> GS_PAGE_BITS, band = across >> GS_PAGE_BITS;
+    const gs_lattice_page *page =
+        axis == GS_ROWS ? gs_jump_page(j, word, band) : gs_jump_page(j, band, word);
+    return page->bits.lines[axis] + (across & GS_PAGE_MASK);
+}
+
+/* Whether the goal's bounds meet the `count` places along an axis from `first` on, by `sign`. */
+SPECIALISED bool gs_meets_goal(const gs_jumper *j, gs_axis axis, int32_t first, int sign,
+                               int32_t count) {
+    int32_t highest = sign > 0 ? first + count - 1 : first;
+    int32_t start = axis == GS_ROWS ? j->bounds.x : j->bounds.y;
+    int32_t length = axis == GS_ROWS ? j->bounds.width : j->bounds.height;
+    return __builtin_expect((uint32_t)(highest - start) < (uint32_t)(length + count - 1), 0);
 }
 
 SPECIALISED gs_footing gs_step_diagonally(const gs_jumper *j, gs_footing at, int dx, int dy,
@@ -106,68 +121,16 @@ SPECIALISED uint64_t gs_bits_after(int32_t at, int sign) {
     return sign > 0 ? ~(uint64_t)1 << at : ~(UINT64_MAX << at);
 }
 
-typedef struct gs_stop {
-    int32_t steps;
-    bool closed;
-    unsigned opens; /* GS_OPENS_LOW and GS_OPENS_HIGH */
-} gs_stop;
-
-/* The first node after `at` that is closed, or has an opening beside it. If `skips`, an opening
- * beside the very next node does not count. */
-SPECIALISED gs_stop gs_jump_scan(gs_jumper *j, const gs_lattice_bits *bits, gs_footing at,
-                                 gs_axis axis, int sign, bool skips) {
-    ptrdiff_t column = at.x >> GS_PAGE_BITS, row = at.y >> GS_PAGE_BITS;
-    int32_t offset = (axis == GS_ROWS ? at.x : at.y) & GS_PAGE_MASK;
-    int32_t line = (axis == GS_ROWS ? at.y : at.x) & GS_PAGE_MASK;
-    const uint64_t *lines = bits->lines[axis] + line;
-    uint64_t ahead = gs_bits_after(offset, sign), counted = gs_shift_on(ahead, sign, skips);
-    uint64_t closed = lines[1] & ahead;
-    uint64_t low = gs_openings(lines[0], 0, sign) & counted;
-    uint64_t high = gs_openings(lines[2], 0, sign) & counted;
-    for (bool at_edge = skips && !ahead; !(closed | low | high); at_edge = false) {
-        const uint64_t *before = lines;
-        *(axis == GS_ROWS ? &column : &row) += sign;
-        lines = gs_jump_page(j, column, row)->bits.lines[axis] + line;
-        closed = lines[1];
-        low = gs_openings(lines[0], at_edge ? 0 : before[0], sign);
-        high = gs_openings(lines[2], at_edge ? 0 : before[2], sign);
-        offset -= sign * GS_PAGE_SIDE;
-        j->work++;
-    }
-    uint64_t stops = closed | low | high;
-    int bit = sign > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops);
-    return (gs_stop){
-        (bit - offset) * sign, closed >> bit & 1,
-        (unsigned)((low >> bit & 1) * GS_OPENS_LOW + (high >> bit & 1) * GS_OPENS_HIGH)};
+/* An outer line of a page has a neighbour in another. These are those of `lines`, the page's along
+ * one axis, whose neighbour is closed where they leave, and so may open as they enter the next. */
+SPECIALISED uint64_t gs_may_open_next(const uint64_t *lines, int sign) {
+    int last = sign > 0 ? GS_PAGE_MASK : 0;
+    return (lines[0] >> last & 1) | lines[GS_PAGE_SIDE + 1] >> last << GS_PAGE_MASK;
 }
 
-/* Reaches the next jump point along an axis, if any. Returns whether a diagonal that has come to
- * `at` may go on, as far as this line can tell. */
-SPECIALISED bool gs_jump_straight(gs_jumper *j, const gs_lattice_bits *bits, gs_footing at,
-                                  gs_axis axis, int sign, bool squeezes) {
-    gs_tile direction = {axis == GS_ROWS ? sign : 0, axis == GS_ROWS ? 0 : sign};
-    gs_stop end = gs_jump_scan(j, bits, at, axis, sign, squeezes);
-    /* A squeezing mover cuts the corner, so it turns one node before the opening. */
-    bool turns = squeezes ? end.opens : !end.closed;
-    int32_t steps = end.steps - (squeezes || end.closed);
-    if (__builtin_expect(axis == GS_ROWS
-                             ? (uint32_t)(at.y - j->bounds.y) < (uint32_t)j->bounds.height
-                             : (uint32_t)(at.x - j->bounds.x) < (uint32_t)j->bounds.width,
-                         0)) {
-        int32_t to_goal = gs_destination_steps(j->goal, (gs_tile){at.x, at.y}, direction, steps);
-        if (to_goal && (to_goal < steps || !turns))
-            end.opens = 0;
-        turns |= to_goal > 0;
-        steps = to_goal ? to_goal : steps;
-    }
-    if (!turns)
-        return squeezes || steps > 0;
-    uint64_t line_cost = (uint64_t)(steps * (axis == GS_ROWS ? j->costs.x : j->costs.y));
-    gs_footing next = {at.x + steps * direction.x, at.y + steps * direction.y, at.cost + line_cost};
-    unsigned heading = (sign > 0 ? GS_HEADS_FORWARD : 0U) | (axis == GS_ROWS ? 0U : GS_HEADS_DOWN);
-    /* If the known way there, and then back along this line, is cheaper, no shortest way goes
-     * through `at` on this diagonal. */
-    return gs_jump_reach(j, next, heading | end.opens) <= 2 * line_cost;
+/* Going by `sign`. There is one. */
+SPECIALISED int32_t gs_first_bit(uint64_t bits, int sign) {
+    return sign > 0 ? __builtin_ctzll(bits) : GS_PAGE_MASK - __builtin_clzll(bits);
 }
 
 #endif

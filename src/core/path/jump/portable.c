@@ -1,42 +1,29 @@
 /* kernel.h for any processor. */
 #include "core/path/jump/stride.h"
 
-/* Going by `sign` from bit `at` of `lines[1]`, which is line `line` of its page. */
-SPECIALISED bool may_find(const uint64_t *lines, int32_t at, int sign, uint64_t beyond,
-                          int32_t line, bool squeezes) {
-    uint64_t ahead = gs_bits_after(at, sign), closed = lines[1] & ahead;
-    uint64_t open = (gs_openings(lines[0], 0, sign) | gs_openings(lines[2], 0, sign)) & ahead;
-    /* Where a node is closed and has an opening beside it, a squeezing mover turns. */
-    if (squeezes)
-        closed &= ~open;
-    else
-        open &= ~closed;
-    bool opens_first = sign > 0 ? open & (closed - 1) : open > closed;
-    return opens_first | ((closed == 0) & (beyond >> line & 1));
-}
-
-/* The closed nodes whose next, going by `sign`, is open or in another page. */
-SPECIALISED uint64_t wall_ends(uint64_t line, int sign) {
-    return line & ~gs_shift_on(line, -sign, 1);
+/* Sets `bit` of the prospects for a jump from bit `at` of `lines[1]`. */
+SPECIALISED void look_along(gs_prospects *prospects, gs_axis axis, const uint64_t *lines,
+                            int32_t bit, int32_t at, int sign, bool squeezes) {
+    prospects->finds[axis] |= (uint64_t)gs_opens_first(lines, at, sign, squeezes) << bit;
+    prospects->passes[axis] |= (uint64_t)gs_leaves_word(lines, at, sign) << bit;
 }
 
 SPECIALISED gs_prospects look_ahead(const gs_stride *stride, int dx, int dy, bool squeezes) {
     gs_prospects prospects = {0};
-    for (int step = 0; step < gs_min(stride->count, GS_STRIDE_STEPS); step++) {
-        int32_t x = stride->x + dx * step, y = stride->y + dy * step;
+    for (int32_t x = stride->x, y = stride->y; prospects.steps < stride->count; x += dx, y += dy) {
         const uint64_t *rows = stride->bits->lines[GS_ROWS] + y;
-        const uint64_t *columns = stride->bits->lines[GS_COLUMNS] + x;
-        uint64_t cuts_corner = rows[1 - dy] >> x | columns[1 - dx] >> y;
-        if ((rows[1] >> x | (squeezes ? 0 : cuts_corner)) & 1) {
-            prospects.blocked = 1U << step;
+        uint64_t behind = gs_shift_on(rows[1], dx, 1);
+        if ((rows[1] | (squeezes ? 0 : rows[1 - dy] | behind)) >> x & 1)
             break;
-        }
-        prospects.finds[GS_ROWS] |=
-            (unsigned)may_find(rows, x, dx, stride->beyond[GS_ROWS], y, squeezes) << step;
-        prospects.finds[GS_COLUMNS] |=
-            (unsigned)may_find(columns, y, dy, stride->beyond[GS_COLUMNS], x, squeezes) << step;
-        uint64_t bends = wall_ends(rows[1 - dy], dx) >> x | wall_ends(columns[1 - dx], dy) >> y;
-        prospects.bends |= (unsigned)(squeezes & bends) << step;
+        int32_t row = gs_bit_of_step(prospects.steps, dy);
+        int32_t column = gs_bit_of_step(prospects.steps, dx);
+        look_along(&prospects, GS_ROWS, rows, row, x, dx, squeezes);
+        look_along(&prospects, GS_COLUMNS, stride->bits->lines[GS_COLUMNS] + x, column, y, dy,
+                   squeezes);
+        uint64_t bends = (rows[1 - dy] & ~gs_shift_on(rows[1 - dy], -dx, 1)) |
+                         (behind & ~gs_shift_on(rows[1 + dy], dx, 1));
+        prospects.bends |= (squeezes & bends >> x) << row;
+        prospects.steps++;
     }
     return prospects;
 }
