@@ -92,8 +92,8 @@ KERNEL bool want_unknown(sheet *s, const frame *f, const gs_disc *disc) {
 KERNEL uint64_t drop_buried(sheet *s, const frame *f, const stance *eye) {
     const uint64_t *walls = s->walls + LANES;
     uint64_t rows = 0;
-    reals depths = eye->depths;
-    for (ptrdiff_t y = 0; y < f->height; y += LANES, depths += LANES) {
+    for (ptrdiff_t y = 0; y < f->height; y += LANES) {
+        const reals depths = eye->depths + (double)y;
         const words before = rows_before(walls + y, depths), open = ~(load(walls + y) & before);
         const words exposed = open | outward(eye, open), wanted = load(s->wanted + y) & exposed;
         store(s->walls_before + y, before);
@@ -110,8 +110,8 @@ KERNEL demand drop_out_of_range(sheet *s, const stance *eye, const gs_glance *g,
     const double radius = gs_widened(g->range);
     words above = {0}, below = {0};
     uint64_t in_use = 0;
-    ptrdiff_t y = rows.first & -LANES;
-    for (reals depths = eye->depths + (double)y; y <= rows.last; y += LANES, depths += LANES) {
+    for (ptrdiff_t y = rows.first & -LANES; y <= rows.last; y += LANES) {
+        const reals depths = eye->depths + (double)y;
         const reals down = depths * GS_ONE * step.y, square = radius * radius - down * down;
         const reals reach = whole_part(root((square + magnitude(square)) / 2) / step.x);
         const words in_range = columns_within(eye, reach * STEP + STEP / 2);
@@ -130,8 +130,8 @@ KERNEL uint64_t choose_casting(sheet *s, const stance *eye, demand d, gs_span ro
     const uint64_t above = hull_of(d.columns_above | eye->columns);
     const uint64_t below = hull_of(d.columns_below | eye->columns);
     uint64_t in_use = 0;
-    ptrdiff_t y = rows.first & -LANES;
-    for (reals depths = eye->depths + (double)y; y <= rows.last; y += LANES, depths += LANES) {
+    for (ptrdiff_t y = rows.first & -LANES; y <= rows.last; y += LANES) {
+        const reals depths = eye->depths + (double)y;
         const words hull =
             (at_least(depths, STEP - 0.5) & below) | (~at_least(depths, 0.5) & above);
         const words casting = load(s->casting + y) & hull;
@@ -166,7 +166,8 @@ KERNEL void begin_shadows(sheet *s, const stance *eye, gs_span rows) {
     uint64_t *hidden = s->hidden + LANES;
     ptrdiff_t y = rows.first & -LANES;
     store(hidden + y - LANES, (words){0});
-    for (reals depths = eye->depths + (double)y; y <= rows.last; y += LANES, depths += LANES) {
+    for (; y <= rows.last; y += LANES) {
+        const reals depths = eye->depths + (double)y;
         const words own = load(walls + y),
                     steep = columns_within(eye, magnitude(depths) + STEP / 2);
         store(hidden + y, own & outward(eye, own) & ~steep);
@@ -182,13 +183,18 @@ typedef struct half {
     uint64_t always_closed, closed_at_joins; /* by the corner rule: all ones, or 0 */
 } half;
 
+/* In steps. */
+KERNEL int32_t centre_depth(const frame *f, const half *h, int32_t y) {
+    return (y * GS_ONE + GS_ONE / 2 - f->eye.y) * h->direction;
+}
+
 /* The edge at the left of `column`. `side` is -1 at a run's left end and 1 at its right. An end
  * that faces the eye bounds the wedge by its far corner. The edge itself is hidden if the rule
  * makes that corner solid, which may depend on the tile diagonally opposite. */
 KERNEL gs_edge edge_of(const sheet *s, const frame *f, const stance *eye, const half *h, int32_t y,
                        int32_t column, int32_t side) {
     const int32_t run = column * GS_ONE - f->eye.x, is_far = -(run * side < 0);
-    const int32_t near = (y * GS_ONE + GS_ONE / 2 - f->eye.y) * h->direction - GS_ONE / 2;
+    const int32_t near = centre_depth(f, h, y) - GS_ONE / 2;
     const int32_t depth = gs_max(near + (GS_ONE & is_far), 1);
     const uint64_t opposite = s->walls[LANES + y - h->direction * (is_far | 1)] << (side < 0);
     const uint64_t closed = h->always_closed | (opposite & h->closed_at_joins);
@@ -211,7 +217,7 @@ KERNEL int32_t cast_half(sheet *s, const frame *f, const stance *eye, const half
 
         const gs_wedge wedge = {.low = edge_of(s, f, eye, h, y, __builtin_ctzll(left), -1),
                                 .high = edge_of(s, f, eye, h, y, __builtin_ctzll(past), 1),
-                                .depth = (y * GS_ONE + GS_ONE / 2 - f->eye.y) * h->direction * STEP,
+                                .depth = centre_depth(f, h, y) * STEP,
                                 .first_columns =
                                     ~hull_of(run | eye->columns) & -(uint64_t)(y != h->own_row)};
         draw_wedge(&wedge, hidden, y, h->last_row, h->direction);
@@ -235,8 +241,8 @@ KERNEL void cast_shadows(sheet *s, const frame *f, const stance *eye, const gs_g
 /* Leaves in `wanted` what is in view, by the rules of faces.c. */
 KERNEL void drop_hidden(sheet *s, const stance *eye, gs_span rows) {
     const uint64_t *hidden = s->hidden + LANES;
-    ptrdiff_t y = rows.first & -LANES;
-    for (reals depths = eye->depths + (double)y; y <= rows.last; y += LANES, depths += LANES) {
+    for (ptrdiff_t y = rows.first & -LANES; y <= rows.last; y += LANES) {
+        const reals depths = eye->depths + (double)y;
         const words walls = load(s->walls + LANES + y), before = load(s->walls_before + y);
         const words lit = ~load(hidden + y);
         const words faces = walls & ~before & ~rows_before(hidden + y, depths);

@@ -69,7 +69,7 @@ typedef struct pool {
 
 /* The time to cover `steps`; far past the end if it is more than twice the whole. */
 KERNEL ints time_for(ints steps, floats pace) {
-    return nearest(_mm256_min_ps(to_floats(steps) * pace, _mm256_set1_ps(2 << TIME_BITS)));
+    return nearest(_mm256_min_ps(to_floats(steps) * pace, _mm256_set1_ps(2 / TIME_SCALE)));
 }
 
 KERNEL void time_axis(ints from, ints to, ints *next, ints *period) {
@@ -245,7 +245,7 @@ KERNEL void locate(const gs_plane *heights, pool *p, size_t i) {
     p->tops[i] = tops;
 #pragma GCC unroll 4
     for (int row = 0; row < PLOT_SIDE; row++)
-        __builtin_prefetch(tops + row * GS_PAGE_SIDE);
+        gs_prefetch(tops + row * GS_PAGE_SIDE);
 }
 
 /* Tries two rows of the plot's tiles at a time. */

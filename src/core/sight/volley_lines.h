@@ -6,7 +6,7 @@
 #include "core/sweep/lanes.h"
 
 enum {
-    POOL = 256,
+    POOL = 128,
     MOST_CROSSINGS = 1024,   /* of one line, so that its rounded times stay within the doubt */
     POOL_CROSSINGS = 1 << 15 /* of all, so that the meter is asked often */
 };
@@ -71,7 +71,7 @@ KERNEL void locate_ground(const gs_plane *heights, ints x, ints y, const int32_t
 #pragma GCC unroll 8
     for (int i = 0; i < LANES; i++) {
         tops[i] = page_at(heights, at.page_x[i], at.page_y[i])->heights + at.cell[i];
-        __builtin_prefetch(tops[i]);
+        gs_prefetch(tops[i]);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef GS_CORE_LANES_H
 #define GS_CORE_LANES_H
 
+#include "core/prefetch.h"
 #include "core/sweep/batch.h"
 
 enum {

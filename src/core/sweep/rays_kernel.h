@@ -93,7 +93,7 @@ KERNEL void locate_entries(void **const *pages, ints tiles, const uint16_t **ent
     for (int i = 0; i < LANES; i++) {
         const gs_layer_page *page = pages[at.page_y[i]][at.page_x[i]];
         entries[i] = &page->skip[at.cell[i]];
-        __builtin_prefetch(entries[i]);
+        gs_prefetch(entries[i]);
     }
 }
 
