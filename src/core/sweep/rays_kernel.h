@@ -29,8 +29,13 @@ enum {
 typedef struct pool {
     _Alignas(ints) uint32_t tile[POOL + LANES];
     uint32_t remaining[POOL + LANES], offset[POOL + LANES], tag[POOL + LANES];
-    uint32_t du[POOL + LANES], dv[POOL + LANES], entry[POOL + LANES];
-    uint32_t stopped_tag[POOL + LANES], stopped_tile[POOL + LANES];
+    uint32_t du[POOL + LANES], dv[POOL + LANES];
+    union { /* to save stack, as new rays are taken between passes */
+        struct {
+            uint32_t entry[POOL + LANES], stopped_tag[POOL + LANES], stopped_tile[POOL + LANES];
+        };
+        uint32_t snapped[4 * POOL];
+    };
     size_t count, stopped_count;
 } pool;
 
@@ -131,8 +136,7 @@ KERNEL size_t admit(gs_batch *batch, const ends *e, size_t first, pool *p, size_
 KERNEL size_t top_up(gs_batch *batch, pool *p, size_t first, size_t left) {
     void **const *pages = batch->view.layer->pages.rows;
     const size_t vacant = (POOL - p->count) / LANES * LANES, taken = left < vacant ? left : vacant;
-    _Alignas(ints) uint32_t room[4 * POOL];
-    const void *snapped = snap_rays(batch, first, taken, room);
+    const void *snapped = snap_rays(batch, first, taken, p->snapped);
     const uint16_t *entries[POOL + LANES];
     size_t count = p->count, located = 0;
     for (size_t i = 0; i < taken; i += LANES) {
