@@ -147,7 +147,11 @@ KERNEL size_t top_up(gs_batch *batch, pool *p, size_t first, size_t left) {
         const ends e = read_ends(snapped, i);
         count += admit(batch, &e, first + i, p, count);
     }
-    store(p->tile + count, all(0));
+    /* Idle lanes walk from tile 0,0 to nowhere. */
+    uint32_t *const parts[] = {p->tile, p->remaining, p->offset, p->du, p->dv, p->tag, p->entry};
+#pragma GCC unroll 7
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        store(parts[i] + count, all(0));
     for (; located < count; located += LANES)
         locate_entries(pages, load(p->tile + located), entries + located);
 #pragma GCC unroll 8
@@ -230,7 +234,8 @@ KERNEL void run_kernel(gs_batch *batch) {
     bool plain =
         filter->corners != GS_CORNERS_STRICT && !filter->ignore_start && !filter->ignore_end;
     size_t next = 0, whole = batch->rays.count / LANES * LANES;
-    pool p = {0};
+    pool p;
+    p.count = 0;
     while (next < whole || p.count) {
         size_t in_flight = p.count;
         next += top_up(batch, &p, next, whole - next);
