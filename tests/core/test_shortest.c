@@ -1,5 +1,6 @@
 /* GS_PATH_SHORTEST with the other options of a path, and at its limits. */
 #include <gridsweep/edit.h>
+#include <gridsweep/goal.h>
 
 #include <math.h>
 
@@ -133,6 +134,64 @@ START_TEST(a_budget_leaves_a_legal_start_of_a_way) {
 }
 END_TEST
 
+/* A list of goals is always searched from the start. */
+static gs_path find_forwards(gs_path_query query) {
+    const gs_goal twice[] = {{.point = query.to}, {.point = query.to}};
+    const gs_goals goals = {.list = twice, .count = 2};
+    query.goals = &goals;
+    return find(query);
+}
+
+START_TEST(a_search_from_the_goal_finds_as_short_a_way) {
+    rng r = {(uint64_t)_i};
+    grid g = grid_random(&r, 70, 70, _i == 3 ? 0.04 : 0.25, 4);
+    g.def.outside_open = _i == 0;
+    map = grid_to_map(&g);
+    ck_assert_int_eq(gs_search_create(NULL, &search), GS_OK);
+    int from_the_goal = 0;
+    for (int i = 0; i < 60; i++) {
+        gs_path_query query = {.from = awkward_point(&r, &g, 0), .mode = GS_PATH_SHORTEST};
+        query.to = awkward_point(&r, &g, 0);
+        query.filter.corners = (gs_corners)(_i % 3);
+        if (_i == 3)
+            ck_assert_int_eq(gs_body_box(map, (gs_vec2){1.5, 1}, &query.body), GS_OK);
+        gs_path forwards = find_forwards(query), either = find(query);
+        bool is_strict = query.filter.corners == GS_CORNERS_STRICT;
+        ck_assert_int_eq(either.status, forwards.status);
+        ck_assert_double_eq_tol(either.length, forwards.length, is_strict ? 1e-4 : 1e-9);
+        from_the_goal += either.expanded != forwards.expanded;
+    }
+    ck_assert_int_gt(from_the_goal, 3);
+    grid_free(&g);
+}
+END_TEST
+
+START_TEST(a_search_from_the_goal_that_is_cut_short_still_sets_out) {
+    rng r = {7};
+    grid g = grid_random(&r, 200, 200, 0.15, 0);
+    grid_fill(&g, (gs_rect){0, 98, 4, 4}, 0);
+    grid_fill(&g, (gs_rect){180, 90, 20, 20}, 0);
+    grid_fill(&g, (gs_rect){185, 60, 1, 80}, 1);
+    use_grid(g);
+    gs_path_query query = between(1, 100, 187, 100);
+    gs_path whole = find(query);
+    ck_assert_uint_lt(whole.expanded, find_forwards(query).expanded);
+    query.max_nodes = whole.expanded;
+    ck_assert_int_eq(find(query).status, GS_PATH_FOUND);
+    query.max_nodes = 100;
+    gs_path part = find(query);
+    ck_assert_int_eq(part.status, GS_PATH_BUDGET);
+    ck_assert_uint_eq(part.expanded, query.max_nodes);
+    ck_assert_double_gt(part.length, 20);
+    query.max_nodes = 0;
+    query.max_work = whole.work / 3;
+    part = find(query);
+    ck_assert_int_eq(part.status, GS_PATH_BUDGET);
+    ck_assert_double_gt(part.length, 20);
+    ck_assert_uint_lt(part.work, whole.work / 2);
+}
+END_TEST
+
 START_TEST(the_meter_counts_alike_and_stops_it) {
     use_noise();
     gs_path_query query = between(1, 1, 198, 148);
@@ -188,6 +247,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, refuses_circles_and_goals_in_sight);
     tcase_add_test(tests, goes_round_an_open_edge);
     tcase_add_test(tests, a_budget_leaves_a_legal_start_of_a_way);
+    tcase_add_loop_test(tests, a_search_from_the_goal_finds_as_short_a_way, 0, 4);
+    tcase_add_test(tests, a_search_from_the_goal_that_is_cut_short_still_sets_out);
     tcase_add_test(tests, the_meter_counts_alike_and_stops_it);
     tcase_add_test(tests, any_allocation_may_fail);
 }

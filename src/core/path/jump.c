@@ -103,6 +103,7 @@ static bool search_nodes(gs_jumper *j, gs_effort *effort, uint32_t *best) {
         uint64_t left = next.estimate - node->cost;
         *best = left < least_left ? next.item : *best;
         least_left = left < least_left ? left : least_left;
+        effort->last_estimate = next.estimate;
         if (effort->expanded == effort->max_expanded || j->work >= effort->max_work ||
             search->out_of_memory || gs_meter_has_stopped(j->meter) || !gs_jump_may_go_on(j))
             return false;

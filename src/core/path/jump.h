@@ -11,8 +11,9 @@
 typedef struct gs_effort {
     uint64_t expanded, work;
     uint64_t max_expanded, max_work;
-    uint64_t max_cost; /* no way is wanted that costs this much; 0 for no limit */
-    gs_meter *meter;   /* the search adds its own work to it; may be NULL */
+    uint64_t max_cost;      /* no way is wanted that costs this much; 0 for no limit */
+    uint64_t last_estimate; /* of the whole way, by the node at which it was cut short */
+    gs_meter *meter;        /* the search adds its own work to it; may be NULL */
 } gs_effort;
 
 /* Sets a page's `entries` from its bits. */

@@ -197,21 +197,21 @@ SPECIALISED void follow_axis(const scan *s, int32_t node) {
         sight_wall_ends(s, gs_tile_of(above), -1, node, end);
 }
 
-SPECIALISED void open_cone(const scan *s, gs_cone cone) {
+SPECIALISED bool open_cone(const scan *s, gs_cone *cone) {
     int32_t node = gs_max(gs_tile_of(s->root_u - s->margin_u), s->first_node);
     if (node >= s->last_node)
-        return;
+        return false;
     follow_axis(s, node);
-    if (!cone.low.v)
-        return;
+    if (!cone->low.v)
+        return false;
     int32_t line = gs_tile_of(s->root_v + s->margin_v);
-    cone.band = 2 * line + (s->root_v >= gs_tile_start(line) + s->margin_v);
-    cone.high = (gs_slope){1, 0};
-    int32_t wall = gs_min(find(s, cone.band, node, s->last_node, true), s->last_node);
-    if (!cut_high(s, &cone, wall, band_start(cone.band + 1, s->margin_v) - s->root_v))
-        return;
-    cone.band = gs_max(cone.band + (s->has_margin ? 1 : 2), 2 * s->first_line + 1);
-    keep(s->scanner, &cone);
+    cone->band = 2 * line + (s->root_v >= gs_tile_start(line) + s->margin_v);
+    cone->high = (gs_slope){1, 0};
+    int32_t wall = gs_min(find(s, cone->band, node, s->last_node, true), s->last_node);
+    if (!cut_high(s, cone, wall, band_start(cone->band + 1, s->margin_v) - s->root_v))
+        return false;
+    cone->band = gs_max(cone->band + (s->has_margin ? 1 : 2), 2 * s->first_line + 1);
+    return true;
 }
 
 /* Whether any node of the goals is within these, which are mirrored. */
@@ -256,18 +256,19 @@ SPECIALISED bool is_dead_end(const scan *s, const gs_cone *cone) {
 
 typedef enum cone_task {
     TEST_DEAD_END,
-    OPEN,
+    OPEN_AND_ADVANCE,
     ADVANCE
 } cone_task;
 
 SPECIALISED bool run_as(gs_scanner *scanner, const gs_cone *cone, cone_task task, gs_axis axis,
                         int sign_u, bool is_plain) {
     const scan s = scan_for(scanner, cone, axis, sign_u, is_plain);
-    if (task == OPEN)
-        open_cone(&s, *cone);
-    else if (task == ADVANCE)
-        advance(&s, *cone);
-    return task == TEST_DEAD_END && is_dead_end(&s, cone);
+    if (task == TEST_DEAD_END)
+        return is_dead_end(&s, cone);
+    gs_cone carried = *cone;
+    if (task == ADVANCE || open_cone(&s, &carried))
+        advance(&s, carried);
+    return false;
 }
 
 /* A point within closed edges gets code of its own for each direction. The rest share one copy. */
@@ -286,12 +287,8 @@ bool gs_cone_is_dead_end(gs_scanner *scanner, const gs_cone *cone) {
     return run(scanner, cone, TEST_DEAD_END);
 }
 
-void gs_cone_open(gs_scanner *scanner, const gs_cone *cone) {
-    run(scanner, cone, OPEN);
-}
-
-void gs_cone_advance(gs_scanner *scanner, const gs_cone *cone) {
-    run(scanner, cone, ADVANCE);
+void gs_cone_advance(gs_scanner *scanner, const gs_cone *cone, bool is_new) {
+    run(scanner, cone, is_new ? OPEN_AND_ADVANCE : ADVANCE);
 }
 
 gs_scanner gs_scanner_for(const gs_plan *plan) {

@@ -87,11 +87,10 @@ static inline bool gs_cone_faces(const gs_cone *cone, gs_point point) {
  * there. Most corners on a slanting wall lead only into the next step of it. */
 bool gs_cone_is_dead_end(gs_scanner *scanner, const gs_cone *cone);
 
-/* These two add the corners that they find to `search->sighted`, and what is left of the cone to
- * `search->cones`. The first follows the ray along `u`, and starts the cone between that and its
- * low edge. The second carries a cone some way further. */
-void gs_cone_open(gs_scanner *scanner, const gs_cone *cone);
-void gs_cone_advance(gs_scanner *scanner, const gs_cone *cone);
+/* Carries a cone some way further. Adds the corners that it finds to `search->sighted`, and what is
+ * left of it to `search->cones`. A new cone is all that lies between its low edge and the ray along
+ * `u`, which is followed first. */
+void gs_cone_advance(gs_scanner *scanner, const gs_cone *cone, bool is_new);
 
 /* How far along `v`, in steps, the cone has come. */
 int64_t gs_cone_depth(const gs_outline *outline, const gs_cone *cone);

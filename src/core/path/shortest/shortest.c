@@ -7,6 +7,7 @@
 #include "core/invariant.h"
 #include "core/path/queue.h"
 #include "core/path/shortest/arrival.h"
+#include "core/path/shortest/ends.h"
 
 #define IS_CONE (1U << 31) /* in the queue, with an index into `waiting` */
 
@@ -16,6 +17,7 @@ enum {
     ROUNDING = 256,                /* of a length, in units of its last bit */
     BUCKET_BITS = GS_FRACTION_BITS - 1,
     LEEWAY = 8 * GS_ONE, /* a cone this near to being the most promising is not worth queueing */
+    RESERVE_SHARE = 8,   /* a search from the goal leaves one part in this many of its work */
     EXPANSION_WORK = 100,
     CORNER_WORK = 50,
     CONE_WORK = 60,
@@ -126,7 +128,7 @@ static void settle_cones(planner *p, uint32_t node, gs_point root) {
         double estimate =
             so_far + gs_arrival_bound_through(&p->scanner.outline, p->destination, &cone);
         if (estimate <= p->level)
-            gs_cone_advance(&p->scanner, &cone);
+            gs_cone_advance(&p->scanner, &cone, false);
         else if (estimate <= p->best.length)
             put_off(p, &cone, estimate);
     }
@@ -141,7 +143,7 @@ static void expand_start(planner *p) {
     gs_arrival_try(&p->scanner, p->destination, &cone, false, 0, &p->best);
     for (int i = 0; i < 4; i++) {
         cone.quadrant = quadrants[i];
-        gs_cone_open(&p->scanner, &cone);
+        gs_cone_advance(&p->scanner, &cone, true);
     }
     settle_cones(p, START, p->start);
 }
@@ -152,7 +154,7 @@ static void expand(planner *p, uint32_t index) {
     gs_cone_round(&p->scanner.outline, corner_of(node), point_of(p, node->parent), &cone);
     cone.node = index;
     gs_arrival_try(&p->scanner, p->destination, &cone, true, length_of(node->cost), &p->best);
-    gs_cone_open(&p->scanner, &cone);
+    gs_cone_advance(&p->scanner, &cone, true);
     settle_cones(p, index, cone.root);
 }
 
@@ -164,13 +166,14 @@ static void resume(planner *p, uint32_t index) {
     const gs_cone cone = ((const gs_cone *)p->search->waiting.items)[index];
     if (is_superseded(p, cone.node))
         return;
-    gs_cone_advance(&p->scanner, &cone);
+    gs_cone_advance(&p->scanner, &cone, false);
     settle_cones(p, cone.node, cone.root);
 }
 
 /* False if it was cut short. `*nearest` is then the expanded node that came nearest to a goal. */
 static bool search_corners(planner *p, gs_effort *effort, uint32_t *nearest) {
     gs_search *search = p->search;
+    const double leeway = LEEWAY / p->scale;
     double least_left = INFINITY;
     for (gs_queued next; gs_queue_take(search, place_in_queue(p, p->best.length), &next);) {
         if (!spend(p, EXPANSION_WORK) || search->out_of_memory)
@@ -179,7 +182,7 @@ static bool search_corners(planner *p, gs_effort *effort, uint32_t *nearest) {
             continue;
         uint32_t item = next.item;
         double estimate = (double)(int64_t)next.estimate / p->scale;
-        p->level = fmin(estimate + LEEWAY / p->scale, p->best.length);
+        p->level = estimate + leeway < p->best.length ? estimate + leeway : p->best.length;
         if (item & IS_CONE) {
             resume(p, item & ~IS_CONE);
         } else if (!is_superseded(p, item)) {
@@ -207,7 +210,10 @@ static void trace_back(const planner *p, uint32_t index) {
     gs_reverse_points(search, first);
 }
 
-bool gs_plan_shortest(gs_plan *plan) {
+/* Adds the way from `start`, without that, to the search's points. Sets `*has_arrived`, and returns
+ * whether the way is known to be the shortest. */
+static bool find_way(gs_plan *plan, gs_point start, const gs_destination *destination,
+                     bool *has_arrived) {
     gs_search *search = plan->search;
     gs_trip *trip = plan->trip;
     if (!gs_search_restart(search))
@@ -215,12 +221,12 @@ bool gs_plan_shortest(gs_plan *plan) {
     search->sighted.count = search->cones.count = search->waiting.count = 0;
     planner p = {.scanner = gs_scanner_for(plan),
                  .search = search,
-                 .destination = plan->destination,
+                 .destination = destination,
                  .map = trip->mover.view.map,
-                 .start = trip->from,
+                 .start = start,
                  .scale = 1 / fmax(trip->mover.view.map->step.x, trip->mover.view.map->step.y),
                  .best.length = INFINITY};
-    gs_arrival_prepare(&p.scanner, plan->destination);
+    gs_arrival_prepare(&p.scanner, destination);
     gs_search_put(search, gs_search_slot(search, 0, 0), 0, START, 0); /* no corner is there */
     double least = gs_arrival_bound(p.destination, p.start);
     gs_queue_restart(search, place_in_queue(&p, least), BUCKET_BITS);
@@ -229,12 +235,45 @@ bool gs_plan_shortest(gs_plan *plan) {
     uint32_t nearest = START;
     bool is_complete = search_corners(&p, &plan->effort, &nearest);
     plan->effort.work += p.scanner.spent / GS_METERED_PER_WORK;
-    bool has_arrived = !isinf(p.best.length);
-    GS_ASSERT(has_arrived || !is_complete);
-    trace_back(&p, has_arrived ? p.best.node : nearest);
-    if (has_arrived) {
+    *has_arrived = !isinf(p.best.length);
+    GS_ASSERT(*has_arrived || !is_complete);
+    trace_back(&p, *has_arrived ? p.best.node : nearest);
+    if (*has_arrived) {
         gs_add_point(search, p.best.finish.end);
         plan->goal = p.best.finish.goal;
     }
-    return is_complete && has_arrived;
+    return is_complete && *has_arrived;
+}
+
+/* The same from the goal, a single point, to the start. */
+static bool find_way_back(gs_plan *plan) {
+    gs_search *search = plan->search;
+    const gs_zone *goal = plan->destination->zones;
+    gs_zone start = {.core = {plan->trip->from, plan->trip->from}, .goal = goal->goal};
+    gs_destination back = {.trip = plan->trip, .zones = &start, .count = 1};
+    gs_effort reserve = plan->effort;
+    plan->effort.max_work -= plan->effort.max_work / RESERVE_SHARE;
+    search->points.count = 0;
+    gs_add_point(search, goal->core.low);
+    bool has_arrived = false, is_shortest = find_way(plan, goal->core.low, &back, &has_arrived);
+    if (has_arrived) {
+        gs_reverse_points(search, 0);
+        return is_shortest;
+    }
+    /* Part of the way from the goal is of no use to the mover, so it gets an any-angle path. */
+    gs_plan rest = *plan;
+    rest.effort = reserve;
+    rest.effort.work = plan->effort.work;
+    search->points.count = 0;
+    gs_add_point(search, plan->trip->from);
+    gs_plan_by_jumps(&rest);
+    plan->effort.work = rest.effort.work;
+    return false;
+}
+
+bool gs_plan_shortest(gs_plan *plan) {
+    if (gs_is_quicker_backwards(plan))
+        return find_way_back(plan);
+    bool has_arrived = false;
+    return find_way(plan, plan->trip->from, plan->destination, &has_arrived);
 }
