@@ -86,8 +86,8 @@ void gs_unit_measure(const gs_step *step, gs_unit *unit, uint16_t goal) {
     round->range = order->range;
     gs_xy size = gs_step_offset(step, shape->low, shape->high);
     round->circuit = 2 * (size.x + size.y) + 6.3F * (unit->radius + order->range);
-    round->needs_range = is_rect || order->range > 0 || order->goals.in_sight;
-    round->seeks_spot = !is_rect && !order->goals.in_sight;
+    round->needs_range = is_rect || order->range > 0;
+    round->seeks_spot = !is_rect;
     round->is_melee = is_rect && order->range < 2 * unit->radius &&
                       gs_view_blocks(&step->movers[unit->view].view, gs_tile_of(shape->low.x),
                                      gs_tile_of(shape->low.y));
@@ -151,6 +151,7 @@ static bool keep_to_plan(const gs_step *step, gs_unit *unit, bool is_due) {
 
 static void measure_groups(gs_step *step) {
     memset(step->groups, 0, step->group_count * sizeof *step->groups);
+    memset(step->sieges, 0, step->shape_count * sizeof *step->sieges);
     for (uint32_t i = 0; i < step->count; i++) {
         const gs_unit *unit = &step->units[i];
         if (unit->group == GS_NO_GROUP)
@@ -158,10 +159,14 @@ static void measure_groups(gs_step *step) {
         float area = unit->radius * unit->radius;
         gs_group *group = &step->groups[unit->group];
         group->area += area;
-        if (unit->state.phase == GS_PHASE_RESTING) {
-            group->resting_area += area;
-            group->held += unit->state.rest_code ? 0 : 2 * unit->radius;
-        }
+        if (unit->state.phase != GS_PHASE_RESTING)
+            continue;
+        group->resting_area += area;
+        if (unit->state.rest_code || (size_t)unit->group >= step->army->order_count)
+            continue;
+        const gs_order *order = &step->orders[unit->group];
+        if (unit->state.plan < order->goals.count)
+            step->sieges[order->first_shape + unit->state.plan].held += 2 * unit->radius;
     }
 }
 

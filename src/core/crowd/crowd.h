@@ -95,8 +95,13 @@ typedef struct gs_pair {
 
 typedef struct gs_group {
     float area, resting_area; /* the sums of squared radii */
-    float held;               /* the sum of the widths of those at rest in range */
 } gs_group;
+
+/* How full it is round one goal. */
+typedef struct gs_siege {
+    float held;       /* the sum of the widths of those at rest in range */
+    float open_share; /* of the tiles round it; 0 until that is needed */
+} gs_siege;
 
 /* Scratch memory that grows and is kept from step to step. */
 typedef struct gs_buffer {
@@ -116,6 +121,7 @@ typedef enum gs_buffer_use {
     GS_BUFFER_ORDERS,
     GS_BUFFER_GOALS,
     GS_BUFFER_SHAPES,
+    GS_BUFFER_SIEGES,
     GS_BUFFER_SIZES,
     GS_BUFFER_COUNT
 } gs_buffer_use;
@@ -141,7 +147,9 @@ typedef struct gs_step {
     gs_unit *units;
     gs_xy *shifts; /* how each unit is to move */
     gs_order *orders;
-    gs_area *shapes; /* of all orders' goals */
+    gs_area *shapes;  /* of all orders' goals */
+    gs_siege *sieges; /* one for each shape */
+    uint32_t shape_count;
     gs_group *groups;
     uint32_t group_count;
     gs_fence *fences;
@@ -151,7 +159,7 @@ typedef struct gs_step {
     gs_mover *movers; /* the first sees the map itself, the others a team's view */
     uint8_t mover_count;
     int teams[GS_MAX_TEAMS + 1]; /* of each mover; -1 for the first */
-    bool has_pushed;             /* some unit moved otherwise than it wanted */
+    bool has_pushed;             /* some unit was pushed, or pressed on a mate */
 } gs_step;
 
 /* Counts work; false once the step has failed or been stopped. */

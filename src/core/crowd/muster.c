@@ -172,6 +172,8 @@ static void read_orders(muster *m) {
     size_t total = check_orders(m);
     gs_goal *goals = gs_step_reserve(step, GS_BUFFER_GOALS, total * sizeof *goals, 0);
     step->shapes = gs_step_reserve(step, GS_BUFFER_SHAPES, total * sizeof *step->shapes, 0);
+    step->sieges = gs_step_reserve(step, GS_BUFFER_SIEGES, total * sizeof *step->sieges, 0);
+    step->shape_count = (uint32_t)total;
     step->orders =
         gs_step_reserve(step, GS_BUFFER_ORDERS, army->order_count * sizeof *step->orders, 0);
     uint32_t next = 0;

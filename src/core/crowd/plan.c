@@ -60,9 +60,6 @@ static bool finds_straight_way(const planning *p, uint16_t goal, gs_point *end) 
 
 static void go_straight(const planning *p, uint16_t goal, gs_point end) {
     gs_unit *unit = p->unit;
-    if (unit->state.phase == GS_PHASE_RESTING && !unit->state.has_no_way &&
-        gs_point_equals(end, unit->at))
-        return;
     gs_unit_wake(unit);
     unit->state.has_no_way = false;
     gs_unit_measure(p->step, unit, goal);
@@ -186,9 +183,22 @@ static void fall_back(planning *p) {
     unit->round.finishes = is_end && unit->round.lands;
 }
 
+/* Its range is not tested again, as a unit at rest may have been nudged a little beyond that. */
+static bool rests_in_sight(const planning *p) {
+    const gs_unit_state *state = &p->unit->state;
+    const gs_destination *destination = &p->route->destination;
+    if (state->phase != GS_PHASE_RESTING || state->has_no_way)
+        return false;
+    gs_zone at_any_range = destination->zones[state->plan];
+    at_any_range.reach = INFINITY;
+    return gs_zone_holds(destination, &at_any_range, p->unit->at);
+}
+
 static void plan_unit(planning *p) {
     gs_route *route = p->route;
     gs_point end;
+    if (rests_in_sight(p))
+        return;
     if (route->destination.count == 1 && finds_straight_way(p, 0, &end) &&
         is_on_cheapest_ground(p, end))
         go_straight(p, 0, end);

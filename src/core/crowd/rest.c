@@ -9,6 +9,7 @@
 enum {
     WORK_OF_A_PAIR = 4,
     WORK_OF_A_UNIT = 4,
+    WORK_OF_A_TILE = 4,
     CODES_OF_A_RADIUS = 8, /* a rest code is the root of this many times the distance in radii */
     IMPATIENT_COAST = 3
 };
@@ -74,21 +75,41 @@ static void meet(gs_unit *unit, const gs_unit *mate, float gap) {
     }
 }
 
+/* Of the ring of tiles round a rectangle. It is never 0. */
+static float open_share_round(gs_step *step, const gs_view *view, gs_area shape) {
+    gs_tile low = {gs_tile_of(shape.low.x) - 1, gs_tile_of(shape.low.y) - 1};
+    gs_tile high = {gs_tile_of(shape.high.x), gs_tile_of(shape.high.y)};
+    int32_t count = 2 * (high.x - low.x + high.y - low.y), blocked = 0;
+    for (int32_t x = low.x; x <= high.x; x++)
+        blocked += gs_view_blocks(view, x, low.y) + gs_view_blocks(view, x, high.y);
+    for (int32_t y = low.y + 1; y < high.y; y++)
+        blocked += gs_view_blocks(view, low.x, y) + gs_view_blocks(view, high.x, y);
+    gs_step_spend(step, (uint64_t)count * WORK_OF_A_TILE);
+    return (float)gs_max(count - blocked, 1) / (float)count;
+}
+
+static bool is_surrounded(gs_step *step, const gs_unit *unit) {
+    uint32_t shape = step->orders[unit->group].first_shape + unit->round.goal;
+    gs_siege *siege = &step->sieges[shape];
+    if (siege->open_share == 0 && step->status == GS_OK)
+        siege->open_share =
+            open_share_round(step, &step->movers[unit->view].view, step->shapes[shape]);
+    return siege->held >= CROWDED * siege->open_share * unit->round.circuit;
+}
+
 /* Whether an attacker gives up its search for a place. It does so only behind a mate at rest, or it
  * would wake at once. */
-static bool finds_no_place(const gs_step *step, const gs_unit *unit) {
+static bool finds_no_place(gs_step *step, const gs_unit *unit) {
     const gs_round *round = &unit->round;
     if (!round->waits_behind_mate)
         return false;
     if (unit->state.impatience >= GS_SECOND_TRY)
         return unit->state.impatience == GS_MAX_IMPATIENCE ||
                (round->meets_waiter && unit->state.detour);
-    return round->meets_resting_mate && !round->finishes &&
-           step->orders[unit->group].goals.count == 1 &&
-           step->groups[unit->group].held >= CROWDED * round->circuit;
+    return round->meets_resting_mate && !round->finishes && is_surrounded(step, unit);
 }
 
-static bool has_gathered(const gs_step *step, const gs_unit *unit) {
+static bool has_gathered(gs_step *step, const gs_unit *unit) {
     const gs_round *round = &unit->round;
     if (round->is_melee)
         return finds_no_place(step, unit);

@@ -208,6 +208,8 @@ static void move_unit(gs_step *step, gs_unit *unit, gs_xy shift) {
     }
     unit->at = to;
     step->has_pushed |= !has_its_way && !gs_point_equals(from, to);
+    /* When it stops pressing, its mates may spring back. */
+    step->has_pushed |= unit->round.walks && unit->round.meets_mate;
     if (unit->round.walks)
         gs_unit_review(unit, moved);
     /* From a new place it counts its neighbours anew, or a shove would look like one of them
