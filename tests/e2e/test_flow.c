@@ -26,7 +26,7 @@ static void put_open_map(int width, int height) {
 }
 
 START_TEST(flow_cases) {
-    ck_assert_int_eq(run_cases(&http, is_flow_case), 2);
+    ck_assert_int_eq(run_cases(&http, is_flow_case), 3);
 }
 END_TEST
 

@@ -14,7 +14,7 @@ static bool is_path_case(const char *op, const cJSON *query) {
 }
 
 START_TEST(path_cases) {
-    ck_assert_int_eq(run_cases(&http, is_path_case), 15);
+    ck_assert_int_eq(run_cases(&http, is_path_case), 17);
 }
 END_TEST
 

@@ -19,7 +19,10 @@ typedef struct way {
     const gs_seed_run *seed; /* of the last node, if the way ends there */
 } way;
 
-static bool has_arrived(const gs_question *question, const gs_flow *flow, gs_point at) {
+/* If so, `*goal` becomes one that it is at, unless it is that already. The way from the centre of a
+ * point's tile may lead to another. */
+static bool has_arrived(const gs_question *question, const gs_flow *flow, gs_point at,
+                        int32_t *goal) {
     const gs_destination *destination = &question->destination;
     gs_rect bounds = flow->seeds.bounds;
     gs_tile node = gs_graph_node_before(&flow->graph, at);
@@ -33,10 +36,16 @@ static bool has_arrived(const gs_question *question, const gs_flow *flow, gs_poi
                           node.x, node.y))
         return false;
     gs_trip_spend(destination->trip, destination->count);
-    for (size_t i = 0; i < destination->count; i++)
-        if (gs_zone_holds(destination, &destination->zones[i], at))
-            return true;
-    return false;
+    bool is_at_any = false;
+    const int32_t ahead = *goal;
+    for (size_t i = 0; i < destination->count; i++) {
+        const gs_zone *zone = &destination->zones[i];
+        if ((!is_at_any || zone->goal == ahead) && gs_zone_holds(destination, zone, at)) {
+            is_at_any = true;
+            *goal = zone->goal;
+        }
+    }
+    return is_at_any;
 }
 
 /* Whether the straight way to `to` is clear, and no dearer than the flow's by way of that node. */
@@ -118,7 +127,7 @@ static gs_heading heading_on_lattice(gs_question *question, const gs_flow *flow,
     else if (!gs_point_equals(entry->start, own))
         cost += gs_leg_cost(graph, &question->trip, entry->start, own);
     w.first_leg_cost = graph->has_costs ? gs_leg_cost(graph, &question->trip, from, own) : 0;
-    bool stays = has_arrived(question, flow, from);
+    bool stays = has_arrived(question, flow, from, &goal);
     return (gs_heading){cost, goal, stays ? from : next_point(question, flow, &w)};
 }
 

@@ -2,17 +2,10 @@
 #ifndef GS_CORE_WEIGHTED_H
 #define GS_CORE_WEIGHTED_H
 
-#include "core/map/costs.h"
 #include "core/path/planner.h"
 
 /* Costs are sums of doubles: those that differ by less than this share are equal. */
 #define GS_COST_ROUNDING 1e-13
-
-static inline bool gs_trip_has_costs(const gs_trip *trip) {
-    const gs_path_query *query = trip->query;
-    return gs_layer_has_costs(trip->mover.view.map, query->filter.layer) && !query->ignore_costs &&
-           query->mode != GS_PATH_SHORTEST;
-}
 
 /* A wave from the start, led by an estimate, and unless the mode is grid, smoothing. Each block
  * that it visits counts as one node expanded. */

@@ -128,7 +128,10 @@ bool gs_trip_find_twin(gs_trip *trip, gs_point at, gs_tile node, gs_tile *twin) 
     bool is_on_step = (x || y) && llabs(x) < spacing.x && llabs(y) < spacing.y &&
                       (!x || !y || llabs(x) * spacing.y == llabs(y) * spacing.x);
     *twin = (gs_tile){node.x + gs_sign(x), node.y + gs_sign(y)};
-    if (trip->query->mode != GS_PATH_GRID || !is_on_step || !gs_trip_is_open(trip, *twin))
+    /* With costs, smoothing cannot make up for a first or last step that grid mode would avoid. */
+    bool is_wanted = trip->query->mode == GS_PATH_GRID ||
+                     (gs_trip_has_costs(trip) && trip->mover.body.shape != GS_SHAPE_POINT);
+    if (!is_wanted || !is_on_step || !gs_trip_is_open(trip, *twin))
         return false;
     return !x || !y || trip->footprint.squeezes ||
            (gs_trip_is_open(trip, (gs_tile){twin->x, node.y}) &&

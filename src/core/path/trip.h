@@ -5,6 +5,7 @@
 #include <gridsweep/path.h>
 
 #include "core/body/body.h"
+#include "core/map/costs.h"
 #include "core/path/lattice.h"
 
 /* In steps, borders included. It may be a single point. */
@@ -69,13 +70,20 @@ gs_point gs_trip_grid_place(const gs_trip *trip, gs_point at);
 /* Moves the start out of any wall, and to its grid place; false if there is no room. */
 bool gs_trip_set_out(gs_trip *trip);
 
+static inline bool gs_trip_has_costs(const gs_trip *trip) {
+    const gs_path_query *query = trip->query;
+    return gs_layer_has_costs(trip->mover.view.map, query->filter.layer) && !query->ignore_costs &&
+           query->mode != GS_PATH_SHORTEST;
+}
+
 /* For these two, the trip's map must hold no obstacle that it ignores. */
 bool gs_trip_is_open(gs_trip *trip, gs_tile node);
 /* Finds the open node that the body steps to from `at`, where it fits. */
 bool gs_trip_find_node(gs_trip *trip, gs_point at, gs_tile *node);
 
-/* In grid mode, a body at `at` may be part of the way along a step from its node. A way may then
- * use either end of that step, and so never goes out and back. This finds the other end. */
+/* A body at `at` may be part of the way along a step from its node. In grid mode, or with costs, a
+ * way may then use either end of that step, and so never goes out and back. This finds the other.
+ */
 bool gs_trip_find_twin(gs_trip *trip, gs_point at, gs_tile node, gs_tile *twin);
 
 #endif
