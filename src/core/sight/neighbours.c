@@ -121,7 +121,9 @@ INLINE int32_t bits_of(float value) {
 }
 
 INLINE void offer(squad *s, float x, float y, int32_t number) {
+#ifndef __clang__ /* which would unroll before it vectorises */
 #pragma GCC unroll 8
+#endif
     for (int i = 0; i < GS_SQUAD_SIZE; i++) {
         const float across = s->x[i] - x, down = s->y[i] - y;
         const int32_t distance =
