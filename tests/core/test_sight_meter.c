@@ -62,6 +62,22 @@ START_TEST(every_path_counts_the_same) {
 }
 END_TEST
 
+/* Describing a hit takes several times as long as a short ray. */
+START_TEST(hits_are_counted) {
+    static gs_hit hits[RAY_COUNT];
+    grid g = grid_drawn(".#");
+    const gs_map *map = grid_to_map(&g);
+    gs_point ends[2 * RAY_COUNT];
+    for (int i = 0; i < 2 * RAY_COUNT; i++)
+        ends[i] = point_at(0.5 + i % 2, 0.5);
+    const gs_rays rays = {ends, RAY_COUNT, GS_ENCODING_SNAPPED, GS_SIMD_AUTO, {0}};
+    ck_assert_uint_gt(work_of(map, rays, (gs_filter){0}, NULL, hits),
+                      2 * work_of(map, rays, (gs_filter){0}, NULL, NULL));
+    gs_map_release(map);
+    grid_free(&g);
+}
+END_TEST
+
 /* Asks to be asked at every count, and stops after ALLOWANCE. */
 static bool watch(gs_meter *meter) {
     REQUIRE(meter->work - meter->ask_at < LONGEST_SILENCE, "the meter was not asked for too long");
@@ -144,6 +160,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_path_counts_the_same);
+    tcase_add_test(tests, hits_are_counted);
     tcase_add_loop_test(tests, slow_rays_stop_soon, 0, 2);
     tcase_add_loop_test(tests, slow_fog_stops_soon, 0, 2);
     tcase_add_loop_test(tests, a_stopped_line_is_invalid, 0, 2);

@@ -1,5 +1,9 @@
 #include "core/sweep/contact.h"
 
+enum {
+    HIT_WORK = 50
+};
+
 /* The quarters that a motion goes into. */
 static gs_quarters quarters_ahead(const gs_line *line) {
     gs_quarters behind = (line->dx > 0 ? GS_LEFT_HALF : 0U) | (line->dx < 0 ? GS_RIGHT_HALF : 0U) |
@@ -62,6 +66,7 @@ static inline void describe(const gs_view *view, const gs_line *line, const gs_e
                     .side = sides[y + 1][x + 1]};
     if ((x | y) == 0 && length > 0)
         hit->normal = (gs_vec2){0 - motion.x / length, 0 - motion.y / length};
+    gs_meter_add(view->filter->meter, HIT_WORK);
     gs_view_name_tile(view, tile, hit);
 }
 
