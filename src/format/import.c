@@ -54,13 +54,25 @@ static void free_grids(importer *in) {
         buffer_free(&in->costs[layer]);
 }
 
+static void finish_report(importer *in, const gs_map *map) {
+    if (in->zipped_path)
+        import_rule(in, "; read from \"%.200s\"", in->zipped_path);
+    if (in->remedy[0])
+        warn_if_lopsided(in, map);
+    if (in->options->cost_values && !gs_map_costly_layers(map))
+        import_warn(in, "cost_values gave no tile a cost above 1%s",
+                    strcmp(in->report->format, "tiled") == 0
+                        ? "; it takes global ids: a tile's id in its tileset plus the firstgid"
+                        : "");
+}
+
 /* `opened` is left as it is, to serve for the next level. */
 static const gs_map *read_map(const importer *opened, map_reader *read) {
     importer in = *opened;
     start_grids(&in);
     const gs_map *map = name_layers(&in) && read(&in) && reshape(&in) ? build_map(&in) : NULL;
-    if (map && in.remedy[0])
-        warn_if_lopsided(&in, map);
+    if (map)
+        finish_report(&in, map);
     if (!map && !in.options->format && in.p->code == PROBLEM_UNREADABLE_MAP)
         foreign_explain_refusal(&in);
     free_grids(&in);
@@ -84,6 +96,8 @@ static importer importer_for(span file, const import_options *options, import_re
 static const gs_map *settled(const importer *in, const gs_map *map) {
     if (!map && gs_meter_has_stopped(in->options->meter))
         problem_too_much_work(in->p);
+    if (!map)
+        source_name_in_refusal(in);
     return map;
 }
 

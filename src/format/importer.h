@@ -24,7 +24,8 @@ typedef struct importer {
 
     /* Where the files that the source refers to lie: in a zip, or else on disk. */
     struct archive *archive;
-    const char *directory; /* NULL for nowhere */
+    const char *directory;   /* NULL for nowhere */
+    const char *zipped_path; /* of the source, once it has been taken out of a zip */
 
     int32_t subdivide;      /* from 1 */
     bool reader_subdivides; /* it gives the finer tiles itself, though with the file's tile size */

@@ -65,9 +65,14 @@ static bool choose_layers(ldtk *l) {
     const selector *missing = in->options->solid_layers ? selection_unmatched(&l->names) : NULL;
     if (l->layer_count == 1 && !l->layers[0].blocks)
         l->layers[0].blocks = ALL_LAYERS;
-    for (size_t i = 0; i < l->layer_count; i++)
+    mentions likely = {0};
+    for (size_t i = 0; i < l->layer_count; i++) {
         if (l->layers[i].blocks)
             mentions_add(&l->used, span_of(l->layers[i].name));
+        else if (!in->options->solid_layers)
+            selection_note_likely_layer(&likely, l->layers[i].name);
+    }
+    selection_warn_of_likely_layers(in, &likely);
     if (l->used.count && !missing)
         return true;
 

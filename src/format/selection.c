@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "format/text.h"
+#include "support/limits.h"
 #include "support/number.h"
 
 #define FIRST_LAYER ((gs_layers)1)
@@ -155,4 +156,47 @@ const selector *selection_unmatched(const selection *s) {
         if (!s->items[i].matched)
             return &s->items[i];
     return NULL;
+}
+
+static bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_word_for_walls(span word) {
+    static const char *const words[] = {"wall",    "collision", "collider",  "collide",
+                                        "solid",   "obstacle",  "blocked",   "blocker",
+                                        "barrier", "blocking",  "impassable"};
+    word.length -= word.length && (span_end(word)[-1] == 's' || span_end(word)[-1] == 'S');
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (span_equals_any_case(word, words[i]))
+            return true;
+    return false;
+}
+
+void selection_note_likely_layer(mentions *likely, const char *name) {
+    for (const char *at = name; *at;) {
+        const char *start = at;
+        while (is_upper(*at))
+            at++;
+        while (is_lower(*at))
+            at++;
+        if (at == start) {
+            at++;
+        } else if (is_word_for_walls(span_between(start, at))) {
+            mentions_add(likely, span_of(name));
+            return;
+        }
+    }
+}
+
+void selection_warn_of_likely_layers(importer *in, const mentions *likely) {
+    if (likely->count)
+        import_warn(in,
+                    "the layers %s look as if they hold walls, and were not used; name them in "
+                    "solid_layers, with any others that should block",
+                    likely->text);
 }

@@ -49,4 +49,9 @@ const selector *selection_unmatched(const selection *s);
 /* The names of layers that block when no option says otherwise. */
 #define DEFAULT_SOLID_LAYERS "collision,collisions,solid,walls,obstacles,blocked"
 
+/* Adds the name of a layer that does not block to `likely` if a word of it suggests that it should,
+ * as in "Walls 2" or "treeCollision". */
+void selection_note_likely_layer(mentions *likely, const char *name);
+void selection_warn_of_likely_layers(importer *in, const mentions *likely);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "format/archive_map.h"
@@ -53,8 +54,19 @@ bool source_unpack(importer *in, source_storage *kept) {
     if (!archive_open(in, &kept->archive) || !archive_choose_map(in, kept->archive, &entry))
         return false;
     in->archive = kept->archive;
-    return archive_read(in, in->archive, entry, &kept->file) &&
-           adopt_file(in, kept, archive_path(in->archive, entry));
+    if (!archive_read(in, in->archive, entry, &kept->file))
+        return false;
+    in->zipped_path = archive_path(in->archive, entry);
+    return adopt_file(in, kept, in->zipped_path);
+}
+
+void source_name_in_refusal(const importer *in) {
+    if (!in->zipped_path || in->p->code != PROBLEM_UNREADABLE_MAP || in->p->field[0])
+        return;
+    bool was_guessed = !in->options->file && archive_file_count(in->archive) > 1;
+    const problem plain = *in->p;
+    snprintf(in->p->detail, sizeof in->p->detail, "in \"%.100s\" of the zip%s: %.490s",
+             in->zipped_path, was_guessed ? " (file=PATH picks another)" : "", plain.detail);
 }
 
 bool source_decode(importer *in, source_storage *kept) {

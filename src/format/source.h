@@ -14,6 +14,8 @@ typedef struct source_storage {
 
 /* Takes the map out of a gzip file or a zip. */
 bool source_unpack(importer *in, source_storage *kept);
+/* Makes a complaint about a file that came out of a zip say which file that is. */
+void source_name_in_refusal(const importer *in);
 bool source_decode(importer *in, source_storage *kept);
 void source_free(const importer *in, source_storage *kept);
 

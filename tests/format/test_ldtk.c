@@ -27,6 +27,12 @@ static const import_case CASES[] = {
     {ONE_LEVEL(GRID("A", "1,0,0") "," GRID("B", "0,1,0")), "#^.",
      .options.solid_layers = "a,B:sight"},
     {ONE_LEVEL(GRID("G", "3,1,2")), ".#~", .options.solid_values = "1,Water:ground"},
+    {ONE_LEVEL(GRID("Walls_2", "1,0,0") "," GRID("Walls", "0,1,0")), ".#.",
+     "\"Walls_2\" look as if"},
+    {ONE_LEVEL(GRID("Walls_2", "1,0,0") "," GRID("Walls", "0,1,0")), ".#.", "",
+     .options.solid_layers = "Walls"},
+    {ONE_LEVEL(GRID("G", "0,1,0")), ".#.", "cost_values gave no tile",
+     .options.cost_values = "water:8"},
     {TWO_LEVELS, ".#.", .options.level = "b"},
     {"{\"jsonVersion\": \"1\", \"levels\": [], \"worlds\": [{\"levels\": [" LEVEL(
          "A", GRID("G", "1,0,0")) "]}]}",

@@ -7,6 +7,10 @@
 
 #define STEP(height) .options.max_step = (&(const double){height})
 #define GROUND LAYER("name='ground'", CSV("1,2,3,0,0,0"))
+#define WALLS LAYER("name='Walls'", CSV("1,0,0,0,0,0"))
+#define NAMED(name) LAYER("name='" name "'", CSV("0,1,0,0,0,0"))
+#define BOX(attributes, content)                                                                   \
+    "<object x='8' width='8' height='4' " attributes ">" content "</object>"
 #define WITH(first, second, third)                                                                 \
     MAP(TILESET("", TILE(0, first) TILE(1, second) TILE(2, third)) GROUND)
 #define COSTLY                                                                                     \
@@ -141,6 +145,37 @@ static const import_case GUESSES[] = {
     {"P1 10 1 1111111110", "#########.",
      "90% of the pixels block; if that is wrong, set threshold or invert"},
     {"##\n", "##", ""},
+    {"0,3\n", ".#", "cost_values gave no tile", .options.cost_values = "4:2"},
+    {MAP(WALLS GROUND), "#../...", "cost_values gave no tile", .options.cost_values = "4:2"},
+};
+
+/* What a designer may have meant for walls, or for no walls, and the default takes otherwise. */
+static const import_case NEAR_MISSES[] = {
+    {MAP(WALLS NAMED("Walls 2") NAMED("treeCollision") NAMED("Wallpaper")
+             OBJECT_LAYER("name='COLLIDERS'", BOX("", ""))),
+     "#../...", "layers \"Walls 2\", \"treeCollision\", \"COLLIDERS\" look as if"},
+    {MAP(WALLS NAMED("Walls 2")), "#../...", "", .options.solid_layers = "Walls"},
+    {MAP(WALLS NAMED("Walls 2")), "#../...", "", .options.only_layers = "Walls"},
+    {MAP(WALLS LAYER("name='Wall art'", PROPERTY("solid", "false") CSV("0,1,0,0,0,0"))), "#../...",
+     ""},
+    {MAP(TILESET("", TILE(0, PROPERTY("solid", "true"))) NAMED("Wall")), ".#./...", ""},
+
+    {MAP(WALLS OBJECT_LAYER("", BOX("type='collision'", "") BOX("class='Solid'", "")
+                                    BOX("name='wall'", "") BOX("type='Spawn'", ""))),
+     "#../...", "\"collision\", \"Solid\", \"wall\" look as if"},
+    {MAP(TILESET("", "<tile id='1' type='Wall'/>") WALLS GROUND), "#../...", "\"Wall\" look as if"},
+    {JSON_MAP("\"layers\": [{\"name\": \"walls\", \"data\": [1, 0, 0, 0, 0, 0]}, {\"objects\": "
+              "[{\"type\": \"\", \"class\": \"Wall\", \"width\": 8, \"height\": 8}]}]"),
+     "#../...", "\"Wall\" look as if"},
+    {MAP(OBJECT_LAYER("name='walls'", BOX("type='Wall'", ""))), ".#./...", ""},
+    {MAP(WALLS OBJECT_LAYER("", BOX("type='Wall'", PROPERTY("solid", "false")))), "#../...", ""},
+
+    {MAP(TILESET("", TILE(0, PROPERTY("collides", "false"))) WALLS), "#../...", "false property"},
+    {MAP(OBJECT_LAYER("name='walls'", BOX("", PROPERTY("solid", "false")))), ".#./...",
+     "false property"},
+    {MAP(LAYER("name='walls'", PROPERTY("solid", "false") CSV("1,0,0,0,0,0"))), "#../...",
+     "false property"},
+    {MAP(TILESET("", TILE(1, PROPERTY("collides", "false"))) WALLS GROUND), "#../...", ""},
 };
 
 static const import_case FOREIGN[] = {
@@ -179,6 +214,11 @@ END_TEST
 
 START_TEST(guesses) {
     check_import(&GUESSES[_i]);
+}
+END_TEST
+
+START_TEST(near_misses) {
+    check_import(&NEAR_MISSES[_i]);
 }
 END_TEST
 
@@ -224,6 +264,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reshaping, 0, COUNT_OF(RESHAPING));
     tcase_add_loop_test(tests, properties, 0, COUNT_OF(PROPERTIES));
     tcase_add_loop_test(tests, guesses, 0, COUNT_OF(GUESSES));
+    tcase_add_loop_test(tests, near_misses, 0, COUNT_OF(NEAR_MISSES));
     tcase_add_loop_test(tests, foreign_files, 0, COUNT_OF(FOREIGN));
     tcase_add_test(tests, all_of_a_document_is_flipped_and_subdivided);
     tcase_add_loop_test(tests, the_subdivided_size_is_checked_before_any_tile_is_allocated, 0, 3);

@@ -74,6 +74,9 @@ static const struct {
     {{{"m.tmx", USING("/s.tsx")}, {"s.tsx", SET(0)}}, {NULL, NULL, "leads out of the zip"}},
     {{{"m.tmx", USING("C:/s.tsx")}}, {NULL, NULL, "leads out of the zip"}},
 
+    {{{"README.txt", "Dear reader,\n\nthis is a letter.\n"}, {"mask.png", "x"}},
+     {NULL, NULL, "in \"README.txt\" of the zip (file=PATH picks another): the file is text"}},
+    {{{"a/m.tmx", "<map>\n<a></map>"}}, {NULL, NULL, "in \"a/m.tmx\" of the zip: line 2"}},
     {{{0}}, {NULL, NULL, "no file in the zip is a map"}},
     {{{"a.tsx", SET(0)}, {"b.ogg", "x"}}, {NULL, NULL, "It reads Tiled"}},
     {{{"[Content_Types].xml", "<Types/>"}, {"xl/workbook.xml", "<a/>"}}, {NULL, NULL, "as CSV"}},
@@ -85,6 +88,15 @@ static const struct {
 START_TEST(cases) {
     buffer zip = zip_of(CASES[_i].files);
     check_import_bytes(&CASES[_i].expected, zip.data, zip.length);
+    buffer_free(&zip);
+}
+END_TEST
+
+START_TEST(the_rule_names_the_file_that_was_taken) {
+    buffer zip = zip_of((zipped_file[]){{"data/loot.csv", "0,1\n"}, {"mask.png", "x"}, {0}});
+    imported got = import_bytes(zip.data, zip.length, (import_options){0});
+    ck_assert_str_eq(got.report.rule, "every number but 0 blocks; read from \"data/loot.csv\"");
+    gs_map_release(got.map);
     buffer_free(&zip);
 }
 END_TEST
@@ -142,6 +154,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, cases, 0, COUNT_OF(CASES));
+    tcase_add_test(tests, the_rule_names_the_file_that_was_taken);
     tcase_add_test(tests, damage_is_noticed);
     tcase_add_test(tests, the_index_is_bounded);
     tcase_add_test(tests, unpacking_is_bounded_and_metered);

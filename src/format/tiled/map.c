@@ -147,7 +147,14 @@ static bool visit_objects(tiled *t, const tiled_layer *layer) {
 static bool paint_layer(tiled *t, const tiled_layer *layer) {
     bool has_objects = is_type(layer->node, "objectgroup") ||
                        json_member(layer->node, "objects", cJSON_Array) != NULL;
-    return visit_objects(t, layer) && (has_objects || tile_layer_paint(t, layer));
+    if (!visit_objects(t, layer) || (!has_objects && !tile_layer_paint(t, layer)))
+        return false;
+    /* Where tiles or objects say for themselves what blocks, a layer's name means little. */
+    bool content_decides =
+        has_objects ? t->notes.has_solid_objects : t->has_solid_tiles || t->uses_shapes;
+    if (!layer->blocks && layer->scope && !layer->marks.decided && !content_decides)
+        selection_note_likely_layer(&t->notes.likely_layers, layer->name);
+    return true;
 }
 
 bool tiled_has_rule(const tiled *t) {

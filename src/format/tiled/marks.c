@@ -124,6 +124,17 @@ static bool is_among(const char *const *words, span name) {
     return *words != NULL;
 }
 
+const char *wall_label_of(const cJSON *node) {
+    /* Only Tiled 1.9 writes the class as "class". */
+    static const char *const members[] = {"type", "class", "name"};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        const char *label = json_member_text(node, members[i], "");
+        if (*label && is_among(SOLID_WORDS, span_of(label)))
+            return label;
+    }
+    return NULL;
+}
+
 /* Notes a property that looks as if it should count, and does not. */
 static void note_unused(tiled *t, const property *p) {
     char text[LONGEST_NAME];
@@ -190,6 +201,7 @@ tile_look tiled_look(tiled *t, const tiled_layer *layer, const tile_kind *kind, 
     tile_look look = {.blocks = blocks};
     if (!layer->scope)
         return look;
+    t->notes.has_overruled_false |= (blocks & (own->denied | layer->marks.denied)) != 0;
     look.costs = layer->marks.costs;
     tile_costs_cover(&look.costs, &own->costs);
     tile_costs_cover(&look.costs, listed);

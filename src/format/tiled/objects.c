@@ -1,4 +1,6 @@
 /* Object layers: shapes, tile objects, and the templates that they may be instances of. */
+#include <stdio.h>
+
 #include "format/tiled/tiled.h"
 
 enum {
@@ -11,7 +13,8 @@ typedef struct object {
     marks marks; /* its own over its template's, without those of its tile */
     bool is_tile;
     tile_ref tile;
-    uint32_t gid; /* as the map numbers the tile, without flips; 0 if it does not */
+    uint32_t gid;        /* as the map numbers the tile, without flips; 0 if it does not */
+    char wall_label[24]; /* a copy, as a template's file is soon closed */
 } object;
 
 typedef struct object_template {
@@ -27,6 +30,9 @@ static bool read_object(tiled *t, importer *in, const cJSON *node, object *o) {
         return false;
     marks own = marks_read(t, json_member(node, "properties", JSON_ANY_TYPE));
     marks_cover(&o->marks, &own);
+    const char *label = wall_label_of(node);
+    if (label)
+        snprintf(o->wall_label, sizeof o->wall_label, "%s", label);
     uint32_t gid = (uint32_t)(int64_t)number;
     if (!(gid & GID_MASK))
         return true;
@@ -119,6 +125,9 @@ static void paint_tile_object(tiled *t, const placement *p, const object *o,
 
 static void paint_object(tiled *t, const tiled_layer *layer, const object *o) {
     tile_look look = look_of(t, layer, o);
+    if (!t->only_measures && o->wall_label[0] && !look.blocks && !o->marks.decided &&
+        !layer->marks.decided)
+        mentions_add(&t->notes.likely_labels, span_of(o->wall_label));
     if (!look.blocks && !look.costs.layers)
         return;
     canvas *c = &t->canvas;

@@ -100,6 +100,29 @@ static void describe_rule(tiled *t) {
                   t->notes.ids.count ? distinct_values_text(&t->notes.ids).text : "");
 }
 
+/* With a solid_ option, the user has said what blocks. */
+static void warn_of_near_misses(tiled *t) {
+    importer *in = t->in;
+    const tiled_notes *n = &t->notes;
+    if (!t->by_default)
+        return;
+    selection_warn_of_likely_layers(in, &n->likely_layers);
+    if (n->likely_solid.named.count)
+        import_warn(in,
+                    "the properties %s look as if they mark walls, and were not used; name them "
+                    "in solid_property, with any others that should block",
+                    n->likely_solid.named.text);
+    if (n->likely_labels.count)
+        import_warn(in,
+                    "the classes or names %s look as if they mark walls, but those do not count; "
+                    "give such tiles or objects a true property \"solid\", or choose them with "
+                    "solid_layers or solid_values",
+                    n->likely_labels.text);
+    if (n->has_overruled_false)
+        import_warn(in, "some tiles or objects block in spite of a false property, as their layer "
+                        "blocks; choose with solid_property, solid_layers or solid_values");
+}
+
 static void warn_of_properties(tiled *t) {
     importer *in = t->in;
     const tiled_notes *n = &t->notes;
@@ -111,11 +134,6 @@ static void warn_of_properties(tiled *t) {
     if (missing)
         import_warn(in, "nothing has the property \"%.*s\" of cost_property. Properties found: %s",
                     SPAN_ARGUMENTS(missing->name), mentions_text(&n->properties));
-    if (t->by_default && n->likely_solid.named.count)
-        import_warn(in,
-                    "the properties %s look as if they mark walls, and were not used; name them "
-                    "in solid_property, with any others that should block",
-                    n->likely_solid.named.text);
     if (!t->cost_layers && n->likely_costs.count)
         import_warn(in, "the properties %s look like costs, and were not used; see cost_property",
                     n->likely_costs.text);
@@ -187,6 +205,7 @@ bool tiled_report(tiled *t) {
     if (!tiled_has_rule(t))
         import_warn(t->in, "nothing in the map is marked as blocking; choose with solid_layers, "
                            "solid_property or solid_values");
+    warn_of_near_misses(t);
     warn_of_properties(t);
     warn_of_tiles(t);
     warn_of_shapes(t);

@@ -82,10 +82,11 @@ typedef struct tile_verdict {
 /* What the report is made from. */
 typedef struct tiled_notes {
     mentions solid_layers, rounded_layers, unread_files, properties, likely_costs, odd_costs;
+    mentions likely_layers, likely_labels;
     choices flags, likely_solid; /* values for solid_property */
     distinct_values ids, large_ids;
     char unread_reason[100];
-    bool has_solid_objects, has_coarse_tiles;
+    bool has_solid_objects, has_coarse_tiles, has_overruled_false;
     size_t shaped_tiles, shapeless_objects, stray_objects, stray_tiles, guessed_anchors;
     size_t thin_shapes, rim_lines, mixed_layers;
 } tiled_notes;
@@ -137,6 +138,8 @@ bool tiled_has_rule(const tiled *t);
 /* marks.c */
 /* From a list or an object of properties, which may be NULL. */
 marks marks_read(tiled *t, const cJSON *properties);
+/* The class or name of a tile or an object, if that suggests a wall; otherwise NULL. */
+const char *wall_label_of(const cJSON *node);
 /* Changes in `m` whatever `above` decides. */
 void marks_cover(marks *m, const marks *above);
 /* Weighs all that bears on a tile or an object: its properties, its costs in cost_values, and what

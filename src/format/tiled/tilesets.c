@@ -56,6 +56,9 @@ static bool read_kind(tiled *t, importer *in, const cJSON *tile, const tileset *
         !read_pair(in, tile, "imagewidth", "imageheight", &kind.size) ||
         !read_pair(in, tile, "width", "height", &kind.size) || !read_figures(t, in, tile, &kind))
         return false;
+    const char *label = kind.marks.decided || kind.figure_count ? NULL : wall_label_of(tile);
+    if (label)
+        mentions_add(&t->notes.likely_labels, span_of(label));
     if (kind.size.x < 1 || kind.size.y < 1)
         kind.size = set->tile_size;
     if (kind.marks.decided || kind.marks.costs.layers || kind.figure_count ||

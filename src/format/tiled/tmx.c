@@ -262,8 +262,11 @@ static open_element open_child(parser *p, const char *name, const char **attribu
     cJSON *node = rule ? apply(p, rule, parent->node, attributes) : NULL;
     if (!node)
         return (open_element){0};
-    if (rule->type)
-        add_text(p, node, "type", cJSON_String, span_of(rule->type));
+    const char *type = rule->type;
+    if (strcmp(name, "object") == 0 || strcmp(name, "tile") == 0)
+        type = attribute(attributes, "type", attribute(attributes, "class", NULL));
+    if (type)
+        add_text(p, node, "type", cJSON_String, span_of(type));
     const char *role = strcmp(name, "group") == 0   ? "map"
                        : strcmp(name, "chunk") == 0 ? "data"
                                                     : rule->element;
