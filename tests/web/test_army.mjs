@@ -2,9 +2,7 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { test } from "node:test";
-import { eventually, openDemo } from "./viewer.mjs";
-
-/** @typedef {import("./viewer.mjs").Viewer} Viewer */
+import { Viewer, eventually, openDemo, startDaemon } from "./viewer.mjs";
 
 /** @param {Viewer} viewer
  * @param {{team: number, size: string, count: number}} squad
@@ -48,6 +46,7 @@ test("boxed units go to a building, wait at a new wall, and pass their gate", as
   await viewer.drag([200, 220], [400, 440]);
   await viewer.clickAt(viewer.inTile([9, 9]));
   await viewer.shows("#facts", /No way\s+5/);
+  await viewer.shows("#note", /as near as they can/);
 
   const all = (await daemon.call("/demo/obstacles")).obstacles;
   const gate = all.find((/** @type {{id: string}} */ { id }) => id !== "hall");
@@ -91,4 +90,26 @@ test("targets and fog are the daemon's", async (t) => {
     tiles.map((tile) => viewer.inTile(tile, [0.15, 0.5])),
     tiles.map((_, i) => ((bits[i >> 3] >> (i & 7)) & 1 ? "none" : "dark")),
   );
+});
+
+test("the command for a large army runs, though no argument may be so long", async (t) => {
+  const daemon = await startDaemon(t);
+  await daemon.call("/plain", "PUT", { rows: Array(128).fill(".".repeat(128)) });
+  const viewer = await Viewer.open(t, `${daemon.url}#map=plain&query=army&targets=true&fog=true`);
+  await viewer.shows("#verdict", /No units/);
+  await viewer.choose("Units");
+  await viewer.page.getByLabel("Units in a squad").fill("1000");
+  for (const x of [350, 600])
+    await viewer.page.locator("#overlay").click({ position: { x, y: 330 } });
+  await viewer.shows("#note", /^2,000 units/);
+
+  await viewer.click("Copy curl");
+  const command = await eventually(async () => {
+    const copied = await viewer.clipboard();
+    assert.match(copied, /^curl \S+\/plain\/batch/);
+    return copied;
+  });
+  assert.ok(command.length > 128 * 1024, `only ${command.length} characters`);
+  const reply = execSync("sh", { input: command, encoding: "utf8", stdio: "pipe" });
+  assert.equal(JSON.parse(reply).results[0].at.length, 2000);
 });

@@ -32,6 +32,9 @@ test("a size in a link chooses the body, and refused input says why", async (t) 
   await page.waitForURL(/body=point/);
   await page.reload();
   await viewer.shows("#curl", /to=[\d.,]+&all=true/);
+
+  await viewer.follow("map=demo&layer=Sight");
+  await viewer.shows("#notice", /no layer named Sight/);
 });
 
 test("keys, a pinned B and the query outlast a change of map", async (t) => {

@@ -168,10 +168,16 @@ export async function createFromFile(path, file, onProgress) {
   throw new ApiError(0, "no_reply", "it is not a readable file, or the connection was lost");
 }
 
+/** Linux refuses an argument of 128 KiB, which an army's step can exceed. */
+const LONGEST_ARGUMENT = 100000;
+
 /** The token itself stays out of the clipboard.
  * @param {{path: string, json?: object}} request */
 export function curlCommand({ path, json }) {
   const header = token ? ' -H "Authorization: Bearer $TOKEN"' : "";
-  const body = json ? ` -d '${JSON.stringify(json).replaceAll("'", "\\u0027")}'` : "";
-  return `curl${header} '${urlOf(path).replaceAll("'", "%27")}'${body}`;
+  const command = `curl${header} '${urlOf(path).replaceAll("'", "%27")}'`;
+  if (!json) return command;
+  const body = JSON.stringify(json).replaceAll("'", "\\u0027");
+  if (body.length <= LONGEST_ARGUMENT) return `${command} -d '${body}'`;
+  return `${command} -d @- <<'END'\n${body}\nEND\n`;
 }

@@ -67,7 +67,12 @@ async function look() {
     return () => (same ? update({ trouble: null }) : accept(info));
   }
   const start = wishes.from || info.name === "demo" ? {} : await openStart(info);
-  return () => accept(info, { ...defaultsFor(info), ...start, pinned: false, ...wishes });
+  const changes = { ...defaultsFor(info), ...start, pinned: false, ...wishes };
+  if (changes.layer && !info.layers.includes(changes.layer)) {
+    const title = `This map has no layer named ${changes.layer}`;
+    changes.notice = { kind: "warning", title, text: "The default layer is used." };
+  }
+  return () => accept(info, changes);
 }
 
 export const refresh = oneAtATime(async () => {

@@ -107,7 +107,8 @@ function summarizeArmy({ units, crowd, targets }) {
     "No way": figure(stuck),
     ...(targets && { "With a target": figure(targets.target.filter((at) => at >= 0).length) }),
   };
-  const note = counted(units.length, "unit");
+  const caveat = stuck ? ". Those with no way go as near as they can" : "";
+  const note = counted(units.length, "unit") + caveat;
   if (moving) return { tone: "route", verdict: "On the move", note, facts };
   return { tone: stuck ? "blocked" : "clear", verdict: stuck ? "No way" : "At rest", note, facts };
 }
