@@ -39,6 +39,7 @@ bool foreign_check_bytes(importer *in) {
                  {"%PDF-", "a PDF", NULL},
                  {"\xd0\xcf\x11\xe0", "a workbook or an office document", "save a sheet as CSV"},
                  {"PK\x03\x04", "a zip within a zip", "send the inner one"},
+                 {"\x1f\x8b", "gzip within a zip or another gzip", "unpack the inner one"},
                  {"\x28\xb5\x2f\xfd", "compressed with zstd", USE_ZIP},
                  {"7z\xbc\xaf", "a 7-Zip archive", USE_ZIP},
                  {"Rar!\x1a", "a RAR archive", USE_ZIP},

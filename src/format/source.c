@@ -61,12 +61,15 @@ bool source_unpack(importer *in, source_storage *kept) {
 }
 
 void source_name_in_refusal(const importer *in) {
-    if (!in->zipped_path || in->p->code != PROBLEM_UNREADABLE_MAP || in->p->field[0])
+    if (!in->zipped_path || in->p->code != PROBLEM_UNREADABLE_MAP || in->p->choices)
         return;
     bool was_guessed = !in->options->file && archive_file_count(in->archive) > 1;
-    const problem plain = *in->p;
-    snprintf(in->p->detail, sizeof in->p->detail, "in \"%.100s\" of the zip%s: %.490s",
-             in->zipped_path, was_guessed ? " (file=PATH picks another)" : "", plain.detail);
+    char named[sizeof in->p->detail];
+    int length = snprintf(named, sizeof named, "in \"%s\" of the zip%s: %s", in->zipped_path,
+                          was_guessed ? " (file=PATH picks another)" : "", in->p->detail);
+    /* The complaint matters more than the name. */
+    if (length < (int)sizeof named)
+        memcpy(in->p->detail, named, (size_t)length + 1);
 }
 
 bool source_decode(importer *in, source_storage *kept) {

@@ -77,6 +77,8 @@ static const struct {
     {{{"README.txt", "Dear reader,\n\nthis is a letter.\n"}, {"mask.png", "x"}},
      {NULL, NULL, "in \"README.txt\" of the zip (file=PATH picks another): the file is text"}},
     {{{"a/m.tmx", "<map>\n<a></map>"}}, {NULL, NULL, "in \"a/m.tmx\" of the zip: line 2"}},
+    {{{"m.tmx", MAP_WITH("orientation='hexagonal'", "")}}, {NULL, NULL, "in \"m.tmx\" of the zip"}},
+    {{{"m.tmx.gz", "\x1f\x8b\x08"}}, {NULL, NULL, "gzip within"}},
     {{{0}}, {NULL, NULL, "no file in the zip is a map"}},
     {{{"a.tsx", SET(0)}, {"b.ogg", "x"}}, {NULL, NULL, "It reads Tiled"}},
     {{{"[Content_Types].xml", "<Types/>"}, {"xl/workbook.xml", "<a/>"}}, {NULL, NULL, "as CSV"}},
