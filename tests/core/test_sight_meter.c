@@ -62,8 +62,8 @@ START_TEST(every_path_counts_the_same) {
 }
 END_TEST
 
-/* Describing a hit takes several times as long as a short ray. */
-START_TEST(hits_are_counted) {
+/* Describing a hit, or judging an end on a vertex, takes several times as long as a short ray. */
+START_TEST(hits_and_vertices_are_counted) {
     static gs_hit hits[RAY_COUNT];
     grid g = grid_drawn(".#");
     const gs_map *map = grid_to_map(&g);
@@ -71,8 +71,11 @@ START_TEST(hits_are_counted) {
     for (int i = 0; i < 2 * RAY_COUNT; i++)
         ends[i] = point_at(0.5 + i % 2, 0.5);
     const gs_rays rays = {ends, RAY_COUNT, GS_ENCODING_SNAPPED, GS_SIMD_AUTO, {0}};
-    ck_assert_uint_gt(work_of(map, rays, (gs_filter){0}, NULL, hits),
-                      2 * work_of(map, rays, (gs_filter){0}, NULL, NULL));
+    const uint64_t plain = work_of(map, rays, (gs_filter){0}, NULL, NULL);
+    ck_assert_uint_gt(work_of(map, rays, (gs_filter){0}, NULL, hits), 2 * plain);
+    for (int i = 0; i < 2 * RAY_COUNT; i++)
+        ends[i] = point_at(1, 1);
+    ck_assert_uint_gt(work_of(map, rays, (gs_filter){0}, NULL, NULL), 2 * plain);
     gs_map_release(map);
     grid_free(&g);
 }
@@ -160,7 +163,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_path_counts_the_same);
-    tcase_add_test(tests, hits_are_counted);
+    tcase_add_test(tests, hits_and_vertices_are_counted);
     tcase_add_loop_test(tests, slow_rays_stop_soon, 0, 2);
     tcase_add_loop_test(tests, slow_fog_stops_soon, 0, 2);
     tcase_add_loop_test(tests, a_stopped_line_is_invalid, 0, 2);

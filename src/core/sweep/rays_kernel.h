@@ -86,6 +86,8 @@ KERNEL unsigned walkable_lanes(const gs_view *view, const ends *e) {
         if (gs_view_point_is_solid(view, (gs_point){(int32_t)e->ax[i], (int32_t)e->ay[i]}) ||
             gs_view_point_is_solid(view, (gs_point){(int32_t)e->bx[i], (int32_t)e->by[i]}))
             lanes &= ~(1U << i);
+        else
+            gs_meter_add(filter->meter, GS_VERTEX_WORK);
     }
     return lanes;
 }

@@ -188,7 +188,10 @@ __attribute__((always_inline)) static inline bool walk(const gs_view *view, gs_p
 bool gs_trace(const gs_view *view, gs_point from, gs_point to, gs_hit *hit) {
     uint32_t jumps = 1;
     bool blocked = walk(view, from, to, NULL, hit, &jumps);
-    gs_meter_add(view->filter->meter, GS_RAY_WORK + GS_JUMP_WORK * jumps);
+    const bool has_vertex =
+        !((from.x | from.y) & GS_FRACTION_MASK) || !((to.x | to.y) & GS_FRACTION_MASK);
+    gs_meter_add(view->filter->meter,
+                 GS_RAY_WORK + (has_vertex ? GS_VERTEX_WORK : 0U) + GS_JUMP_WORK * jumps);
     return blocked;
 }
 

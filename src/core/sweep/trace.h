@@ -8,7 +8,8 @@
 enum {
     GS_RAY_WORK = 12,
     GS_JUMP_WORK = 6,
-    GS_EVENT_WORK = 40 /* for those who look at each event of a line */
+    GS_VERTEX_WORK = 40, /* if either end is on one, as the corner rule is then asked */
+    GS_EVENT_WORK = 40   /* for those who look at each event of a line */
 };
 
 /* Whether the segment is blocked; if so, `hit`, which may be NULL, receives the first contact.
