@@ -50,6 +50,7 @@ typedef struct gs_round {
     bool meets_mate, meets_resting_mate, nears_walking_mate;
     bool waits_behind_mate;  /* one at rest is between it and its goal */
     bool is_kept_off;        /* by one that is at rest, or as near to a goal of its own */
+    bool is_spot_taken;      /* by one that stands firm */
     bool meets_waiter;       /* a mate at rest out of range */
     bool may_detour;         /* it is near one that stands firm, or one that goes round such */
     uint8_t holders;         /* mates near it that are at rest in range */
@@ -76,6 +77,7 @@ typedef struct gs_order {
     gs_goals goals; /* with every obstacle looked up, as a team's view lacks some */
     float range;
     uint32_t first_shape;
+    int32_t group; /* the first order that is just like it */
 } gs_order;
 
 /* A line that a unit's centre must not pass: shift · normal >= -gap. */

@@ -86,7 +86,9 @@ static void read_unit(muster *m, uint32_t i, gs_unit *unit) {
     unit->radius = (float)(m->radius * m->step->steps_per_unit);
     unit->speed = speed < 1 ? 0 : (float)(speed < LONGEST ? speed : LONGEST);
     unit->give = army->mass ? give_of(army->mass[i]) : 1;
-    unit->group = army->order ? army->order[i] : GS_NO_GROUP;
+    unit->group = army->order && army->order[i] != GS_NO_ORDER
+                      ? m->step->orders[army->order[i]].group
+                      : GS_NO_GROUP;
     unit->view = army->team ? view_of(m, army->team[i]) : 0;
     unit->state = (gs_unit_state){0};
     unit->is_stuck = false;
@@ -181,8 +183,8 @@ static void read_orders(muster *m) {
                        gs_step_spend(step, (uint64_t)army->orders[i].count * WORK_OF_A_GOAL);
          i++) {
         const gs_goals *given = &army->orders[i];
-        step->orders[i] =
-            (gs_order){*given, (float)fmin(given->range * step->steps_per_unit, LONGEST), next};
+        step->orders[i] = (gs_order){
+            *given, (float)fmin(given->range * step->steps_per_unit, LONGEST), next, (int32_t)i};
         step->orders[i].goals.list = goals + next;
         for (size_t j = 0; j < given->count; j++, next++) {
             goals[next] = given->list[j];
@@ -190,6 +192,47 @@ static void read_orders(muster *m) {
             if (status != GS_OK) {
                 refuse(m, status, "orders", i);
                 return;
+            }
+        }
+    }
+}
+
+/* A goal's obstacle matters only to sight. */
+static bool are_alike(const gs_step *step, const gs_order *a, const gs_order *b) {
+    const gs_goals *one = &a->goals, *other = &b->goals;
+    if (one->count != other->count || one->range != other->range ||
+        one->in_sight != other->in_sight ||
+        (one->in_sight && one->sight_layer != other->sight_layer) ||
+        memcmp(&step->shapes[a->first_shape], &step->shapes[b->first_shape],
+               one->count * sizeof *step->shapes) != 0)
+        return false;
+    for (size_t i = 0; one->in_sight && i < one->count; i++) {
+        const char *own = one->list[i].obstacle, *others = other->list[i].obstacle;
+        if (one->list[i].kind != GS_GOAL_POINT && strcmp(own ? own : "", others ? others : "") != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Units whose orders are alike are one group, or each would push the others off their goal. */
+static void group_orders(gs_step *step) {
+    uint32_t count = (uint32_t)step->army->order_count;
+    uint32_t size = 4U << (31 - __builtin_clz(count));
+    uint32_t *firsts = gs_step_reserve(step, GS_BUFFER_KEYS, size * sizeof *firsts, 0);
+    if (!firsts)
+        return;
+    memset(firsts, 0xff, size * sizeof *firsts);
+    for (uint32_t i = 0; gs_step_goes_on(step, i, count, WORK_OF_A_UNIT); i++) {
+        gs_order *order = &step->orders[i];
+        gs_point corner = step->shapes[order->first_shape].low;
+        uint32_t slot = gs_scatter((uint32_t)corner.x * 0x9e3779b1U + (uint32_t)corner.y);
+        for (int probes = 0; probes < MAX_PROBES; probes++) {
+            uint32_t *entry = &firsts[slot++ & (size - 1)];
+            if (*entry == UINT32_MAX)
+                *entry = i;
+            if (*entry == i || are_alike(step, &step->orders[*entry], order)) {
+                order->group = (int32_t)*entry;
+                break;
             }
         }
     }
@@ -217,6 +260,8 @@ void gs_step_muster(gs_step *step, gs_army_fault *fault) {
     step->teams[step->mover_count++] = -1;
     if (step->status == GS_OK)
         read_orders(&m);
+    if (step->status == GS_OK && army->order_count > 1)
+        group_orders(step);
     for (uint32_t i = 0; gs_step_goes_on(step, i, step->count, WORK_OF_A_UNIT); i++) {
         gs_status status;
         const char *column = find_fault(&m, i, &status);

@@ -185,9 +185,11 @@ void gs_unit_review(gs_unit *unit, gs_xy moved) {
         gs_unit_rest(unit);
         return;
     }
+    bool has_missed = round->finishes; /* it may be pushed to and fro across its spot */
     round->finishes = false;
-    bool is_close = round->seeks_spot && round->remaining < GS_CLOSE * unit->radius;
-    int change = frustration(unit, moved, is_close);
+    bool is_close =
+        round->is_spot_taken || (round->seeks_spot && round->remaining < GS_CLOSE * unit->radius);
+    int change = has_missed && is_close && !state->yields ? 1 : frustration(unit, moved, is_close);
     state->impatience = (uint8_t)gs_clamp64(state->impatience + change, 0, GS_MAX_IMPATIENCE);
     state->yields &= state->impatience > 0;
     /* It may have been pushed behind a wall, or a building may be new. */

@@ -70,10 +70,22 @@ static bool must_yield(const gs_unit *unit, const gs_unit *other, gs_xy toward) 
     return (unit->state.yields || is_deadlocked) && !other->state.yields && outranks(other, unit);
 }
 
+/* Whether `other` leaves the unit no place within range of the point that it heads for. */
+static bool covers_spot(const gs_unit *other, const gs_unit *unit, gs_xy toward, float gap) {
+    const gs_round *round = &unit->round;
+    float both = unit->radius + other->radius;
+    if (!round->seeks_spot || other->round.walks || round->remaining > 2 * both)
+        return false;
+    gs_xy spot = gs_xy_times(round->heading, round->remaining + round->range);
+    return gs_xy_length(gs_xy_minus(spot, gs_xy_times(toward, both + gap))) + round->range < both;
+}
+
 /* What few pairs need. */
 static void heed(gs_unit *unit, const gs_unit *other, gs_xy toward, float gap) {
-    if (stands_firm(other, unit))
+    if (stands_firm(other, unit)) {
         gs_unit_meet_firm(unit, toward, gap);
+        unit->round.is_spot_taken |= covers_spot(other, unit, toward, gap);
+    }
     unit->round.is_kept_off |=
         !other->round.walks || other->round.remaining < GS_CLOSE * other->radius;
     if (other->state.detour)
@@ -211,7 +223,21 @@ static void hold_back(gs_xy *shift, gs_xy toward, float gap) {
         *shift = gs_xy_minus(*shift, gs_xy_times(toward, closing - room));
 }
 
+/* Holding back from one may turn a unit into another. Shortening its whole move cannot. */
+static void stop_short(gs_xy *shift, gs_xy toward, float gap) {
+    float closing = gs_xy_dot(*shift, toward), room = gs_greater(gap, 0) / 2;
+    if (closing > room + 1)
+        *shift = gs_xy_times(*shift, room / closing);
+}
+
 static void settle_firm_pairs(gs_step *step) {
+    for (uint32_t i = 0; gs_step_goes_on(step, i, step->pair_count, 2); i++) {
+        const gs_pair *pair = &step->pairs[i];
+        if (pair->share >= 0)
+            continue;
+        hold_back(&step->shifts[pair->a], pair->normal, pair->gap);
+        hold_back(&step->shifts[pair->b], gs_xy_times(pair->normal, -1), pair->gap);
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; gs_step_goes_on(step, i, step->pair_count, 2); i++) {
         const gs_pair *pair = &step->pairs[i];
@@ -219,8 +245,9 @@ static void settle_firm_pairs(gs_step *step) {
             step->pairs[kept++] = *pair;
             continue;
         }
-        hold_back(&step->shifts[pair->a], pair->normal, pair->gap);
-        hold_back(&step->shifts[pair->b], gs_xy_times(pair->normal, -1), pair->gap);
+        float gap = pair->gap + pair->slack;
+        stop_short(&step->shifts[pair->a], pair->normal, gap);
+        stop_short(&step->shifts[pair->b], gs_xy_times(pair->normal, -1), gap);
     }
     step->pair_count = kept;
 }
