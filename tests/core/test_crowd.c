@@ -259,7 +259,9 @@ END_TEST
 
 typedef struct counting_source {
     const gs_flow *flow;
+    int searches; /* which start from nothing */
     int builds;
+    bool forgets;
 } counting_source;
 
 static gs_status give_no_view(void *context, const gs_map *map, int team, const gs_map **view) {
@@ -277,8 +279,10 @@ static gs_status give_flow(void *context, const gs_map *map, int team, const gs_
                            const gs_flow **flow) {
     counting_source *source = context;
     if (!gs_flow_serves(source->flow, map, query)) {
-        gs_flow_release(source->flow);
-        ck_assert(team == -1 && gs_flow_build(map, query, NULL, NULL, &source->flow) == GS_OK);
+        const gs_flow *earlier = source->flow, *kept = source->forgets ? NULL : earlier;
+        ck_assert(team == -1 && gs_flow_build(map, query, kept, NULL, &source->flow) == GS_OK);
+        gs_flow_release(earlier);
+        source->searches += !kept;
         source->builds++;
     }
     *flow = gs_flow_retain(source->flow);
@@ -301,9 +305,38 @@ START_TEST(an_order_for_500_units_is_one_search_and_a_clear_line_none) {
             gs_crowd_step(s.crowd, s.map, &army,
                           &(gs_stepped){.at = s.at, .state = s.state, .status = s.status}),
             GS_OK);
-    ck_assert_int_eq(counted.builds, _i);
+    ck_assert_int_eq(counted.searches, _i);
     gs_flow_release(counted.flow);
     scene_free(&s);
+}
+END_TEST
+
+/* One step of units that stand in a line behind a wall, each further from the goal than the last.
+ */
+static counting_source step_in_line(size_t count, bool forgets) {
+    scene s = scene_new(grid_new(700, 700), count);
+    scene_edit(&s, (gs_edit){.op = GS_EDIT_PLACE, .id = "wall", .rect = {20, 5, 1, 10}});
+    scene_add_block(&s, &(rng){1}, (gs_vec2){25, 10}, (gs_tile){(int32_t)count, 1}, 2, 0.5,
+                    scene_order_to(&s, 10, 10));
+    counting_source counted = {.forgets = forgets};
+    gs_army army = scene_army(&s);
+    army.source = &(gs_crowd_source){give_no_view, give_flow, give_no_regions, &counted, NULL};
+    ck_assert_int_eq(gs_crowd_step(s.crowd, s.map, &army,
+                                   &(gs_stepped){.at = s.at, .state = s.state, .status = s.status}),
+                     GS_OK);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_int_eq(s.status[i], GS_UNIT_MOVING);
+    scene_free(&s);
+    return counted;
+}
+
+START_TEST(an_order_is_searched_only_as_far_as_its_units) {
+    counting_source near = step_in_line(10, _i), far = step_in_line(300, _i);
+    ck_assert_uint_lt(gs_flow_bytes(near.flow), 100000);
+    ck_assert_uint_gt(gs_flow_bytes(far.flow), 1000000);
+    ck_assert_int_le(far.builds, 12);
+    gs_flow_release(near.flow);
+    gs_flow_release(far.flow);
 }
 END_TEST
 
@@ -333,6 +366,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, what_is_kept_changes_no_answer, 0, 4);
     tcase_add_test(tests, a_stop_or_a_lack_of_memory_writes_nothing);
     tcase_add_test(tests, a_bad_entry_is_named);
+    tcase_add_loop_test(tests, an_order_is_searched_only_as_far_as_its_units, 0, 2);
     tcase_add_loop_test(tests, an_order_for_500_units_is_one_search_and_a_clear_line_none, 0, 2);
     tcase_add_loop_test(tests, work_on_one_point_is_linear_in_the_units, 0, 2);
 }

@@ -204,7 +204,8 @@ static void plan_unit(planning *p) {
         go_straight(p, 0, end);
     else if (!gs_trip_find_node(&route->trip, p->unit->at, &p->node))
         give_up(p->unit);
-    else if (!follow(p, gs_route_shared_flow(route)) && !follow(p, gs_route_own_flow(route)))
+    else if (!follow(p, gs_route_shared_flow(route, p->node)) &&
+             !follow(p, gs_route_own_flow(route, p->node)))
         fall_back(p);
 }
 

@@ -1,10 +1,13 @@
 #include "core/crowd/route.h"
 
+#include "core/flow/flow.h"
 #include "core/path/domain.h"
 #include "core/path/zone.h"
 
 enum {
     MAX_SIZES = 8, /* of one order; any more get flows of their own */
+    MAX_EXACT_ASKS = 3,
+    MAX_ASKS = 128, /* more than any price takes; only a faulty source gets here */
     WORK_OF_A_ROUTE = 100,
     WORK_OF_A_FETCH = 300,
     WORK_OF_A_GOAL = 20,
@@ -73,17 +76,42 @@ bool gs_route_choose(gs_route *route, const gs_unit *unit) {
     return gs_step_take(step, status) && gs_step_spend(step, WORK_OF_A_ROUTE);
 }
 
-static const gs_flow *fetch_flow(gs_route *route, gs_flow_use use, gs_body body, gs_goals goals) {
+/* Asks for the flow as far as `node`. If units keep lying beyond it, it is asked to grow by half,
+ * so that even a source that keeps nothing does not search for each of them. */
+static void extend_flow(gs_route *route, gs_flow_use use, gs_tile node) {
     gs_step *step = route->step;
-    gs_flow_query query = {.goals = goals,
-                           .body = body,
-                           .filter = step->filter,
-                           .ignore_costs = step->army->ignore_costs};
+    const gs_flow *flow = route->flows[use];
+    const gs_point from = gs_node_point(route->trip.footprint, node);
+    gs_flow_query query = route->flow_queries[use];
+    if (route->asks[use]++ < MAX_EXACT_ASKS || !flow) {
+        query.from = &from;
+        query.from_count = 1;
+    } else {
+        query.has_max_cost = true;
+        query.max_cost = 1.5 * gs_graph_cost(&flow->graph, gs_wave_horizon(&flow->shared->wave));
+    }
     drop_flow(route, use);
-    if (gs_step_spend(step, WORK_OF_A_FETCH + (uint64_t)goals.count * WORK_OF_A_GOAL))
-        gs_step_take(step, step->source.flow(step->source.context, route->trip.mover.view.map,
-                                             step->teams[route->view], &query, &route->flows[use]));
+    gs_step_take(step, step->source.flow(step->source.context, route->trip.mover.view.map,
+                                         step->teams[route->view], &query, &route->flows[use]));
+}
+
+/* How often this has to ask depends on what was cached, so it counts no work. */
+static const gs_flow *flow_knowing(gs_route *route, gs_flow_use use, gs_tile node) {
+    while (route->step->status == GS_OK && route->asks[use] < MAX_ASKS &&
+           !(route->flows[use] && gs_flow_knows(route->flows[use], node)))
+        extend_flow(route, use, node);
     return route->flows[use];
+}
+
+static void choose_flow(gs_route *route, gs_flow_use use, gs_body body, gs_goals goals) {
+    gs_step *step = route->step;
+    route->flow_queries[use] = (gs_flow_query){.goals = goals,
+                                               .body = body,
+                                               .filter = step->filter,
+                                               .ignore_costs = step->army->ignore_costs};
+    route->asks[use] = 0;
+    drop_flow(route, use);
+    gs_step_spend(step, WORK_OF_A_FETCH + (uint64_t)goals.count * WORK_OF_A_GOAL);
 }
 
 /* A block's nodes and steps do not depend on the radius that it notes. */
@@ -147,23 +175,24 @@ static gs_body shared_body(gs_route *route) {
     return i < sizes->count ? sizes->bodies[i] : route->query.body;
 }
 
-const gs_flow *gs_route_shared_flow(gs_route *route) {
-    if (route->shares)
-        return route->flows[GS_FLOW_SHARED];
+const gs_flow *gs_route_shared_flow(gs_route *route, gs_tile node) {
+    if (!route->shares) {
+        gs_body body = shared_body(route);
+        if (!route->flows[GS_FLOW_SHARED] ||
+            !is_same_size(route->flow_queries[GS_FLOW_SHARED].body, body))
+            choose_flow(route, GS_FLOW_SHARED, body, *route->query.goals);
+    }
     route->shares = true;
-    gs_body body = shared_body(route);
-    if (route->flows[GS_FLOW_SHARED] && is_same_size(route->shared_body, body))
-        return route->flows[GS_FLOW_SHARED];
-    route->shared_body = body;
-    return fetch_flow(route, GS_FLOW_SHARED, body, *route->query.goals);
+    return flow_knowing(route, GS_FLOW_SHARED, node);
 }
 
-const gs_flow *gs_route_own_flow(gs_route *route) {
-    if (route->flows[GS_FLOW_OWN])
-        return route->flows[GS_FLOW_OWN];
-    if (is_same_size(shared_body(route), route->query.body))
-        return gs_route_shared_flow(route);
-    return fetch_flow(route, GS_FLOW_OWN, route->query.body, *route->query.goals);
+const gs_flow *gs_route_own_flow(gs_route *route, gs_tile node) {
+    if (!route->flows[GS_FLOW_OWN]) {
+        if (is_same_size(shared_body(route), route->query.body))
+            return gs_route_shared_flow(route, node);
+        choose_flow(route, GS_FLOW_OWN, route->query.body, *route->query.goals);
+    }
+    return flow_knowing(route, GS_FLOW_OWN, node);
 }
 
 static double least_distance(gs_route *route, gs_tile start) {
@@ -197,12 +226,13 @@ const gs_flow *gs_route_fallback_flow(gs_route *route, gs_tile node) {
         return NULL;
     gs_region region = gs_region_at(route->regions, node);
     if (route->flows[GS_FLOW_FALLBACK] && region == route->region)
-        return route->flows[GS_FLOW_FALLBACK];
+        return flow_knowing(route, GS_FLOW_FALLBACK, node);
     route->region = region;
     double rounding = 4 * (map->step.x + map->step.y), least = least_distance(route, node);
     route->fallback_range = isfinite(least) ? least + rounding : 0;
     gs_goals goals = *route->query.goals;
     goals.range = fmax(goals.range + route->fallback_range, 0);
     goals.in_sight = false;
-    return fetch_flow(route, GS_FLOW_FALLBACK, route->query.body, goals);
+    choose_flow(route, GS_FLOW_FALLBACK, route->query.body, goals);
+    return flow_knowing(route, GS_FLOW_FALLBACK, node);
 }

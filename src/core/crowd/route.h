@@ -1,5 +1,6 @@
 /* What the units that share an order, a team's view and a radius plan with. Each flow is fetched
- * when it is first needed, so units with a clear line cost no search. */
+ * when it is first needed, so units with a clear line cost no search, and only as far as the unit
+ * in hand, so a short order costs little on any map. */
 #ifndef GS_CORE_CROWD_ROUTE_H
 #define GS_CORE_CROWD_ROUTE_H
 
@@ -24,9 +25,10 @@ typedef struct gs_route {
     gs_destination destination;
 
     const gs_flow *flows[GS_FLOW_USE_COUNT];
-    gs_body shared_body; /* that of the shared flow */
-    bool shares;         /* that flow is known to be this radius's */
-    bool has_sizes;      /* the step's sizes have been listed */
+    gs_flow_query flow_queries[GS_FLOW_USE_COUNT];
+    int asks[GS_FLOW_USE_COUNT]; /* how often the source has been asked for each */
+    bool shares;                 /* the shared flow is known to be this radius's */
+    bool has_sizes;              /* the step's sizes have been listed */
     const gs_regions *regions;
     gs_region region;      /* that of the fallback */
     double fallback_range; /* in world units */
@@ -38,10 +40,10 @@ void gs_route_end(gs_route *route);
 /* Makes it the route of `unit`, keeping what still serves. False if the step has failed. */
 bool gs_route_choose(gs_route *route, const gs_unit *unit);
 
-/* Each returns NULL if the step has failed. */
-const gs_flow *gs_route_shared_flow(gs_route *route);
-const gs_flow *gs_route_own_flow(gs_route *route);
-/* For a unit on `node`, from which no goal can be reached. */
+/* Each gives a flow that knows `node`; or NULL if the step has failed. */
+const gs_flow *gs_route_shared_flow(gs_route *route, gs_tile node);
+const gs_flow *gs_route_own_flow(gs_route *route, gs_tile node);
+/* For a node from which no goal can be reached. */
 const gs_flow *gs_route_fallback_flow(gs_route *route, gs_tile node);
 
 #endif

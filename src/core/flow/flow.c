@@ -6,7 +6,6 @@
 #include "core/flow/question.h"
 
 enum {
-    /* An extension copies the wave, so it adds at least this share, to keep copying rare. */
     LEAST_GROWTH_DIVISOR = 4,
     MAX_SERVES_WORK = 1 << 16,
     SERVES_WORK_PER_UNIT = 256
@@ -118,6 +117,21 @@ static bool find_all_moves(gs_spreader *spreader) {
     return true;
 }
 
+/* Goes further than is asked, so that the next question need not copy the wave again. An extension
+ * adds a share; after an edit, about as much is spent on getting back to where the wave was. */
+static bool spread_ahead(gs_spreader *spreader, const gs_wave *earlier, bool was_edited) {
+    const gs_wave *wave = spreader->wave;
+    const size_t share = earlier->count / LEAST_GROWTH_DIVISOR;
+    for (size_t visits = 0; wave->queue_count; visits++) {
+        if (was_edited ? visits > share || gs_wave_horizon(wave) >= gs_wave_horizon(earlier)
+                       : wave->count >= earlier->count + share)
+            break;
+        if (!advance(spreader))
+            return false;
+    }
+    return true;
+}
+
 /* Starts from `earlier`, if that and its changes are given. */
 static bool spread_wave(gs_question *question, gs_flow *flow, const gs_shared_wave *earlier,
                         const gs_changes *changes) {
@@ -138,11 +152,8 @@ static bool spread_wave(gs_question *question, gs_flow *flow, const gs_shared_wa
         return false;
     if (!gs_seeds_plant(&flow->seeds, &spreader) || !cover(question, flow, &spreader))
         return false;
-    size_t extended = earlier && changes->first == GS_NO_PRICE ? earlier->wave.count : 0;
-    size_t least = extended + extended / LEAST_GROWTH_DIVISOR;
-    while (wave->count < least && wave->queue_count)
-        if (!advance(&spreader))
-            return false;
+    if (earlier && !spread_ahead(&spreader, &earlier->wave, changes->first != GS_NO_PRICE))
+        return false;
     return query->costs_only || find_all_moves(&spreader);
 }
 

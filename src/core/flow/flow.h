@@ -38,7 +38,12 @@ static inline gs_price gs_flow_price_at(const gs_flow *flow, gs_tile node) {
     return price < gs_wave_horizon(&flow->shared->wave) ? price : GS_NO_PRICE;
 }
 
-/* The same as a cost, or INFINITY. */
+/* Whether the node's price, or that it has none, is final. */
+static inline bool gs_flow_knows(const gs_flow *flow, gs_tile node) {
+    return !flow->shared->wave.queue_count || gs_flow_price_at(flow, node) != GS_NO_PRICE;
+}
+
+/* The price as a cost, or INFINITY. */
 static inline double gs_flow_cost_at(const gs_flow *flow, gs_tile node) {
     gs_price price = gs_flow_price_at(flow, node);
     return price == GS_NO_PRICE ? INFINITY : gs_graph_cost(&flow->graph, price);
