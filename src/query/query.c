@@ -33,6 +33,7 @@ static query_outcome bind_and_run(call *c, const query *q, query_input given) {
     else
         memset(input, 0, q->input_size);
     binder b = binder_for(c, q->fields, input);
+    b.work_of_a_unit = q->work_of_a_unit;
     if ((given.parameters && !bind_object(&b, given.parameters, NULL)) ||
         (given.body && !bind_object(&b, given.body, given.selector)) || !bind_finish(&b))
         return QUERY_REFUSED;

@@ -18,7 +18,10 @@ typedef struct query {
     const named_fields *objects; /* that the schemas of its fields name; NULL for none */
     bool needs_no_map;
     bool needs_a_body; /* its input does not fit a query string */
-    bool is_a_search;  /* asked by itself, it gives way to other work */
+    /* What each entry of its columns is likely to take. The host hears of that before they are
+     * bound, so that a query which must move is not bound twice. */
+    uint64_t work_of_a_unit;
+    bool is_a_search; /* asked by itself, it gives way to other work */
     /* The field that may be sent as bare bytes, and the most of them; the reply is then raw. */
     const char *raw_field;
     size_t raw_limit;

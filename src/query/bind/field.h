@@ -74,9 +74,10 @@ typedef struct binder {
     void *input;
     const gs_map *map; /* for points, rectangles and layers */
     problem *problem;
-    call *call;            /* for columns, which last until the query ends */
-    bool keeps_layer;      /* `input` has its layer already: no default applies */
-    bool keeps_far_points; /* a point out of range is no error, but NO_POINT */
+    call *call;              /* for columns, which last until the query ends */
+    bool keeps_layer;        /* `input` has its layer already: no default applies */
+    bool keeps_far_points;   /* a point out of range is no error, but NO_POINT */
+    uint64_t work_of_a_unit; /* see `query` */
     uint64_t seen;
     bool has_columns;
     const field *first_list; /* the first column that was given as a list */

@@ -178,8 +178,6 @@ static query_outcome run(call *c, const void *input) {
                     .ignore_costs = costs_are_ignored(&in->costs),
                     .meter = &c->meter,
                     .source = &source};
-    if (!call_expect(c, (uint64_t)army.count * WORK_OF_A_UNIT))
-        return QUERY_STOPPED;
     return read_army(c, in, &army) ? step(c, &army) : QUERY_REFUSED;
 }
 
@@ -200,5 +198,6 @@ const query query_crowd = {
     .input_size = sizeof(crowd_input),
     .reply = reply,
     .objects = (const named_fields[]){{"Order", order_fields}, {0}},
+    .work_of_a_unit = WORK_OF_A_UNIT,
     .run = run,
 };

@@ -101,8 +101,6 @@ static query_outcome run(call *c, const void *input) {
                           .max_distances = in->max_distance.entries,
                           .response = in->response,
                           .skin = in->skin};
-    if (!call_expect(c, (uint64_t)motions.count * (WORK_OF_A_MOVE + WORK_OF_A_WRITTEN_POINT)))
-        return QUERY_STOPPED;
     walls w;
     gs_move_end *ends = call_allocate(c, motions.count, sizeof *ends);
     if (!ends || !read_bodies(c, in, &motions) || !body_check_reach(c, "skin", in->skin) ||
@@ -130,5 +128,6 @@ const query query_moves = {
     .fields = fields,
     .input_size = sizeof(moves_input),
     .reply = reply,
+    .work_of_a_unit = WORK_OF_A_MOVE + WORK_OF_A_WRITTEN_POINT,
     .run = run,
 };

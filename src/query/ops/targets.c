@@ -44,8 +44,6 @@ static const field fields[] = {
 static query_outcome run(call *c, const void *input) {
     const targets_input *in = input;
     const size_t count = in->at.count;
-    if (!call_expect(c, (uint64_t)count * LIKELY_WORK_OF_A_UNIT))
-        return QUERY_STOPPED;
     uint8_t *teams = call_allocate(c, count, sizeof *teams);
     int32_t *targets = call_allocate(c, count, sizeof *targets);
     uint32_t *seen_by = in->seen_by ? call_allocate(c, count, sizeof *seen_by) : NULL;
@@ -91,5 +89,6 @@ const query query_targets = {
     .fields = fields,
     .input_size = sizeof(targets_input),
     .reply = reply,
+    .work_of_a_unit = LIKELY_WORK_OF_A_UNIT,
     .run = run,
 };

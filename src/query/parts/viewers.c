@@ -99,7 +99,6 @@ static bool read_list(call *c, const input_value *given, const viewer_input *sha
     return true;
 }
 
-/* Member by member, and straight into the list: a copy of what was just written would stall. */
 static void apply_entry(const viewer_columns *in, size_t i, gs_viewer *viewer) {
     const double *ranges = in->range.entries;
     const int32_t *eyes = in->from_height.entries, *lifts = in->to_height.entries;
@@ -132,10 +131,12 @@ static bool read_columns(call *c, const input_value *given, const viewer_input *
         return false;
     viewer_input usual = *shared;
     usual.heights.given |= in.from_height.entries || in.to_height.entries;
-    const gs_viewer pattern = viewer_from(c->map, &usual);
+    if (list->count)
+        list->items[0] = viewer_from(c->map, &usual);
+    for (size_t i = 1; i < list->count; i++)
+        list->items[i] = list->items[0];
     for (size_t i = 0; i < list->count; i++) {
         gs_viewer *viewer = &list->items[i];
-        *viewer = pattern;
         apply_entry(&in, i, viewer);
         if (!in.range.entries || (i && viewer->range == viewer[-1].range) ||
             check_range(c, viewer->range))
