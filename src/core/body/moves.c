@@ -51,9 +51,9 @@ static size_t end_free_moves(const gs_view *view, const gs_motions *motions, siz
     size_t count = 0;
     for (size_t i = first; i < end; i++, body += has_own_body) {
         ends[i] = (gs_move_end){.position = to[i]};
-        others[count] = i;
-        count += !(may_be_free && (!has_own_body || is_box_or_circle(body)) &&
-                   gs_is_plainly_open(view, gs_tiles_on_way(body, from[i], to[i])));
+        if (!may_be_free || (has_own_body && !is_box_or_circle(body)) ||
+            !gs_is_plainly_open(view, gs_tiles_on_way(body, from[i], to[i])))
+            others[count++] = i;
     }
     return count;
 }
