@@ -130,6 +130,9 @@ export function encode(value) {
   return encoder.bytes.subarray(0, encoder.length);
 }
 
+/** Short ASCII texts, by a hash. Replies repeat the same few names, and making a string is slow. */
+const recentTexts = Array(512).fill("");
+
 class Decoder {
   /** @param {Uint8Array} bytes */
   constructor(bytes) {
@@ -165,16 +168,22 @@ class Decoder {
 
   /** @param {number} length */
   text(length) {
+    const { bytes } = this;
     const start = this.take(length);
-    let text = "";
-    if (length < ONE_BYTE_FOLLOWS)
-      for (let at = start; at < this.at && this.bytes[at] < 0x80; at++)
-        text += String.fromCharCode(this.bytes[at]);
-    return text.length === length ? text : utf8Decoder.decode(this.bytes.subarray(start, this.at));
+    const slot = (length + 7 * bytes[start] + 31 * bytes[this.at - 1]) & (recentTexts.length - 1);
+    const recent = recentTexts[slot];
+    let same = 0;
+    while (same < length && recent.charCodeAt(same) === bytes[start + same]) same++;
+    if (same === length && recent.length === length) return recent;
+    const text = utf8Decoder.decode(bytes.subarray(start, this.at));
+    if (length < ONE_BYTE_FOLLOWS && /^[ -~]*$/.test(text)) recentTexts[slot] = text;
+    return text;
   }
 
   /** @param {number} count */
   list(count) {
+    // A point. Growing an array would give it room for 17.
+    if (count === 2) return [this.value(), this.value()];
     const items = [];
     while (this.hasMore(items.length, count)) items.push(this.value());
     return items;
@@ -193,7 +202,8 @@ class Decoder {
     const first = this.bytes[this.take(1)];
     if (first === FLOAT64) return this.view.getFloat64(this.take(8));
     if (first >= FALSE && first <= NULL) return first === NULL ? null : first === TRUE;
-    const [major, argument] = [first >> 5, this.argument(first & 31)];
+    const major = first >> 5;
+    const argument = this.argument(first & 31);
     if (major === UNSIGNED) return argument;
     if (major === NEGATIVE) return -1 - argument;
     if (major === BYTES) return this.bytes.slice(this.take(argument), this.at);
