@@ -99,7 +99,8 @@ test("random use raises no error, and every verdict is the reply's", async (t) =
   for (const [tab, route] of Object.entries(TABS)) {
     /* A link is followed only if it differs from the last. */
     await viewer.follow(`map=demo&round=${tab}`);
-    await viewer.shows("#curl", /demo\/sweep\?from=500,200&to=[\d.,]+&all=true/);
+    /* An edit of the last round may still take the page to a scratch map. */
+    await viewer.shows("#curl", /demo[^/]*\/sweep\?from=500,200&to=[\d.,]+&all=true/);
     await viewer.choose(tab);
     for (const tool of tab === "Army" ? ["Units", ...TOOLS, "Units", "Aim"] : TOOLS) {
       await page.locator("#overlay").press(String([...TOOLS, "Units"].indexOf(tool) + 1));

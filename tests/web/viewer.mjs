@@ -125,10 +125,15 @@ export class Viewer {
     return eventually(async () => assert.equal(await this.page.title(), `${name} · gridsweep`));
   }
 
-  /** Follows a link without loading the page again.
+  /** Follows a link without loading the page again, and returns once the page has heard of it.
    * @param {string} fragment */
   follow(fragment) {
-    return this.page.evaluate((fragment) => void (location.hash = fragment), fragment);
+    return this.page.evaluate(async (fragment) => {
+      const before = location.href;
+      location.hash = fragment;
+      if (location.href !== before)
+        await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+    }, fragment);
   }
 
   /** Returns a function that puts fingers on points of the world. */
