@@ -98,28 +98,49 @@ static void read_unit(muster *m, uint32_t i, gs_unit *unit) {
         unit->state = gs_state_unpack(army->state[i]);
 }
 
+/* Finds, for each of some items in turn, the first that was like it. */
+typedef struct firsts {
+    uint32_t *slots; /* NULL if out of memory */
+    uint32_t mask;
+} firsts;
+
+typedef bool likeness(const gs_step *step, uint32_t a, uint32_t b);
+
+static firsts firsts_for(gs_step *step, uint32_t count) {
+    uint32_t size = 4U << (31 - __builtin_clz(count));
+    uint32_t *slots = gs_step_reserve(step, GS_BUFFER_KEYS, size * sizeof *slots, 0);
+    if (slots)
+        memset(slots, 0xff, size * sizeof *slots);
+    return (firsts){slots, size - 1};
+}
+
+/* Items that are alike have the same `point`. After many collisions an item stands alone. */
+static inline uint32_t first_like(const gs_step *step, firsts table, uint32_t item, gs_point point,
+                                  likeness *are_alike) {
+    uint32_t slot = gs_scatter((uint32_t)point.x * 0x9e3779b1U + (uint32_t)point.y);
+    for (int probes = 0; probes < MAX_PROBES; probes++) {
+        uint32_t *entry = &table.slots[slot++ & table.mask];
+        if (*entry == UINT32_MAX)
+            *entry = item;
+        if (*entry == item || are_alike(step, *entry, item))
+            return *entry;
+    }
+    return item;
+}
+
+static bool steer_at_one_point(const gs_step *step, uint32_t a, uint32_t b) {
+    return gs_point_equals(step->army->to[a], step->army->to[b]);
+}
+
 /* Units without an order that steer at one point are a group too. Its number follows the orders',
  * by the index of its first unit. */
 static void group_by_point(gs_step *step) {
-    const gs_point *to = step->army->to;
-    uint32_t size = 4U << (31 - __builtin_clz(step->count));
-    uint32_t *firsts = gs_step_reserve(step, GS_BUFFER_KEYS, size * sizeof *firsts, 0);
-    if (!firsts)
-        return;
-    memset(firsts, 0xff, size * sizeof *firsts);
-    for (uint32_t i = 0; gs_step_goes_on(step, i, step->count, WORK_OF_A_UNIT); i++) {
+    const firsts table = firsts_for(step, step->count);
+    for (uint32_t i = 0; table.slots && gs_step_goes_on(step, i, step->count, WORK_OF_A_UNIT);
+         i++) {
         if (step->units[i].group != GS_NO_GROUP || !has_point(step->army, i))
             continue;
-        uint32_t slot = gs_scatter((uint32_t)to[i].x * 0x9e3779b1U + (uint32_t)to[i].y), first = i;
-        for (int probes = 0; probes < MAX_PROBES; probes++) {
-            uint32_t *entry = &firsts[slot++ & (size - 1)];
-            if (*entry == UINT32_MAX)
-                *entry = i;
-            if (gs_point_equals(to[*entry], to[i])) {
-                first = *entry;
-                break;
-            }
-        }
+        uint32_t first = first_like(step, table, i, step->army->to[i], steer_at_one_point);
         step->units[i].group = (int32_t)(step->army->order_count + first);
     }
 }
@@ -198,7 +219,8 @@ static void read_orders(muster *m) {
 }
 
 /* A goal's obstacle matters only to sight. */
-static bool are_alike(const gs_step *step, const gs_order *a, const gs_order *b) {
+static bool orders_are_alike(const gs_step *step, uint32_t first, uint32_t second) {
+    const gs_order *a = &step->orders[first], *b = &step->orders[second];
     const gs_goals *one = &a->goals, *other = &b->goals;
     if (one->count != other->count || one->range != other->range ||
         one->in_sight != other->in_sight ||
@@ -217,24 +239,10 @@ static bool are_alike(const gs_step *step, const gs_order *a, const gs_order *b)
 /* Units whose orders are alike are one group, or each would push the others off their goal. */
 static void group_orders(gs_step *step) {
     uint32_t count = (uint32_t)step->army->order_count;
-    uint32_t size = 4U << (31 - __builtin_clz(count));
-    uint32_t *firsts = gs_step_reserve(step, GS_BUFFER_KEYS, size * sizeof *firsts, 0);
-    if (!firsts)
-        return;
-    memset(firsts, 0xff, size * sizeof *firsts);
-    for (uint32_t i = 0; gs_step_goes_on(step, i, count, WORK_OF_A_UNIT); i++) {
-        gs_order *order = &step->orders[i];
-        gs_point corner = step->shapes[order->first_shape].low;
-        uint32_t slot = gs_scatter((uint32_t)corner.x * 0x9e3779b1U + (uint32_t)corner.y);
-        for (int probes = 0; probes < MAX_PROBES; probes++) {
-            uint32_t *entry = &firsts[slot++ & (size - 1)];
-            if (*entry == UINT32_MAX)
-                *entry = i;
-            if (*entry == i || are_alike(step, &step->orders[*entry], order)) {
-                order->group = (int32_t)*entry;
-                break;
-            }
-        }
+    const firsts table = firsts_for(step, count);
+    for (uint32_t i = 0; table.slots && gs_step_goes_on(step, i, count, WORK_OF_A_UNIT); i++) {
+        gs_point corner = step->shapes[step->orders[i].first_shape].low;
+        step->orders[i].group = (int32_t)first_like(step, table, i, corner, orders_are_alike);
     }
 }
 
