@@ -138,11 +138,11 @@ static void store_points(char *pairs, const gs_map *map, const gs_point *points,
 }
 
 static void put_point(buffer *out, const gs_map *map, gs_point point) {
-    gs_vec2 world;
-    store_points((char *)&world, map, &point, 1);
+    const gs_map_def *def = gs_map_describe(map);
+    const bool is_absent = point.x == NO_POINT.x;
     write_head(out, MAJOR_LIST, 2);
-    put_exact(out, world.x);
-    put_exact(out, world.y);
+    put_exact(out, is_absent ? NAN : number_snapped(point.x, def->origin.x, def->tile_size.x));
+    put_exact(out, is_absent ? NAN : number_snapped(point.y, def->origin.y, def->tile_size.y));
 }
 
 static void put_tile(buffer *out, gs_tile tile) {

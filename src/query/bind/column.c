@@ -61,10 +61,11 @@ static char *begin_list(binder *b, const field *f, const char *name, size_t coun
                          name, count, b->first_list->name, column_of(b, b->first_list)->count);
         return NULL;
     }
-    if (!b->first_list && !call_expect(b->call, count * b->work_of_a_unit))
-        return NULL;
-    if (!b->first_list)
+    if (!b->first_list) {
+        if (!call_expect(b->call, count * b->work_of_a_unit))
+            return NULL;
         b->first_list = f;
+    }
     char *entries = call_allocate(b->call, count, entry_size(f));
     *target = (column){entries, count, false};
     return entries;
