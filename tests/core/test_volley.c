@@ -95,7 +95,8 @@ START_TEST(every_path_agrees) {
 }
 END_TEST
 
-/* On nearly level ground the ceilings of plots decide most lines, so each edit must reach them. */
+/* On nearly level ground the ceilings of parcels decide most lines, so each edit must reach them.
+ */
 START_TEST(lone_towers_come_and_go) {
     rng r = {(uint64_t)_i + 100};
     grid g = grid_new(131, 70);

@@ -25,14 +25,14 @@ typedef struct gs_layer {
     uint64_t terrain_hash;
 } gs_layer;
 
-/* A plot is a square of 4 x 4 tiles. */
-#define GS_PLOT_BITS 2
-#define GS_PAGE_PLOTS (GS_PAGE_SIDE >> GS_PLOT_BITS) /* along one side */
+/* A parcel is a square of 4 x 4 tiles. */
+#define GS_PARCEL_BITS 2
+#define GS_PAGE_PARCELS (GS_PAGE_SIDE >> GS_PARCEL_BITS) /* along one side */
 
 typedef struct gs_height_page {
     int32_t heights[GS_PAGE_TILES];
     int32_t ceiling; /* no tile of the page is higher; after edits, perhaps none is as high */
-    int32_t plot_ceilings[GS_PAGE_PLOTS * GS_PAGE_PLOTS]; /* the same, row-major */
+    int32_t parcel_ceilings[GS_PAGE_PARCELS * GS_PAGE_PARCELS]; /* the same, row-major */
 } gs_height_page;
 
 typedef struct gs_cost_range {

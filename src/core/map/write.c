@@ -64,9 +64,10 @@ bool gs_write_heights(gs_map *map, int32_t x, int32_t y, const int32_t *heights,
             return false;
         page->heights[gs_page_cell(x, y)] = height;
         page->ceiling = gs_max(page->ceiling, height);
-        int32_t *plot = &page->plot_ceilings[((y & GS_PAGE_MASK) >> GS_PLOT_BITS) * GS_PAGE_PLOTS +
-                                             ((x & GS_PAGE_MASK) >> GS_PLOT_BITS)];
-        *plot = gs_max(*plot, height);
+        int32_t *parcel =
+            &page->parcel_ceilings[((y & GS_PAGE_MASK) >> GS_PARCEL_BITS) * GS_PAGE_PARCELS +
+                                   ((x & GS_PAGE_MASK) >> GS_PARCEL_BITS)];
+        *parcel = gs_max(*parcel, height);
         map->height_ceiling = gs_max(map->height_ceiling, height);
         map->raised_count += (height != 0) - (old != 0);
         map->height_hash += gs_hash_at(x, y, (uint32_t)height) - gs_hash_at(x, y, (uint32_t)old);
