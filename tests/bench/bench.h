@@ -5,6 +5,11 @@
 #include "support/grid.h"
 #include "support/scratch.h"
 
+static inline void require(gs_status status) {
+    if (status != GS_OK)
+        give_up("%s", gs_status_text(status));
+}
+
 double bench_wall_seconds(void);
 /* This thread's processor time, which other programs disturb less than the wall clock. */
 double bench_cpu_seconds(void);

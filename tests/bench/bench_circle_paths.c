@@ -21,11 +21,6 @@ typedef struct mover {
     double length;        /* of all, in the last run */
 } mover;
 
-static void require(gs_status status) {
-    if (status != GS_OK)
-        give_up("%s", gs_status_text(status));
-}
-
 static void run_orders(void *context) {
     mover *m = context;
     m->length = 0;

@@ -36,11 +36,6 @@ typedef struct job {
     double cost_sum; /* of the last run's paths */
 } job;
 
-static void require(gs_status status) {
-    if (status != GS_OK)
-        give_up("%s", gs_status_text(status));
-}
-
 static const gs_flow *built(const gs_map *map, const gs_flow_query *query, const gs_flow *earlier) {
     const gs_flow *flow;
     require(gs_flow_build(map, query, earlier, NULL, &flow));

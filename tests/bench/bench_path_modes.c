@@ -25,11 +25,6 @@ typedef struct course {
     double *lengths; /* of the last run; 0 where there is no way */
 } course;
 
-static void require(gs_status status) {
-    if (status != GS_OK)
-        give_up("%s", gs_status_text(status));
-}
-
 static scenario_list rows_for(const grid *g, const char *file) {
     const char *path = bench_real_path(file);
     if (path)

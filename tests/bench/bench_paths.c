@@ -33,11 +33,6 @@ typedef struct job {
     size_t found; /* in the last run */
 } job;
 
-static void require(gs_status status) {
-    if (status != GS_OK)
-        give_up("%s", gs_status_text(status));
-}
-
 static job job_open(const grid *g, size_t count) {
     job j = {grid_to_map(g), .queries = calloc(count, sizeof *j.queries), .count = count};
     require(gs_regions_build(j.map, &(gs_path_query){0}, NULL, &j.regions));

@@ -61,6 +61,12 @@ static const gs_map *edited(const gs_map *map, gs_edit edit) {
     return result;
 }
 
+static void apply_edit(flow_scene *scene, gs_edit edit) {
+    const gs_map *map = edited(scene->map, edit);
+    gs_map_release(scene->map);
+    scene->map = map;
+}
+
 static const char *const ids[] = {"a", "b", "c"};
 
 static void edit_scene(flow_scene *scene, rng *r) {
@@ -74,9 +80,7 @@ static void edit_scene(flow_scene *scene, rng *r) {
         edit.cost_layers = (gs_layers)rng_between(r, 1, 3);
         edit.cost = (uint8_t)rng_between(r, 1, 9);
     }
-    const gs_map *map = edited(scene->map, edit);
-    gs_map_release(scene->map);
-    scene->map = map;
+    apply_edit(scene, edit);
 }
 
 static gs_flow_query random_extent(const flow_scene *scene, rng *r, gs_point *units) {
@@ -150,10 +154,7 @@ START_TEST(a_mended_flow_leads_everywhere_as_a_fresh_one) {
             gs_rect rect = random_rect(&r, &scene.g);
             if (rng_chance(&r, 0.3))
                 rect.width = scene.g.def.width - (rect.x = rng_between(&r, 0, 2));
-            const gs_map *map =
-                edited(scene.map, (gs_edit){GS_EDIT_PLACE, rect, .id = ids[rng_between(&r, 0, 2)]});
-            gs_map_release(scene.map);
-            scene.map = map;
+            apply_edit(&scene, (gs_edit){GS_EDIT_PLACE, rect, .id = ids[rng_between(&r, 0, 2)]});
             edit_scene(&scene, &r);
             const gs_flow *mended = checked_flow(scene.map, &scene.query, kept);
             const gs_flow *fresh = checked_flow(scene.map, &scene.query, NULL);
